@@ -1,0 +1,1 @@
+"""Compiled from the Cython sources in extensions/."""
