@@ -1,0 +1,47 @@
+"""One code for each language, however a user spells it."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+# A script or a region, as in zh-Hant and pt_BR. Other suffixes name another language, as in zh-yue.
+LOCALE = re.compile(r"([a-z]{2,3})(?:[-_](?:hans|hant|latn|cyrl|arab))?(?:[-_](?:[a-z]{2}|\d{3}))?")
+
+
+def language_code(name: str) -> str:
+    """The two-letter code of a language, given its code, locale or English name. Other names pass in lower case.
+
+    >>> [language_code(name) for name in ("English", "EN", "eng", "zh-CN", "Source")]
+    ['en', 'en', 'en', 'zh', 'source']
+    """
+    if not isinstance(name, str) or not name.strip():
+        raise ValueError(f"A language is named by a code such as 'en' or a name such as 'English', not by {name!r}.")
+    key = name.strip().lower()
+    if len(key) <= 2:
+        return key
+    locale = LOCALE.fullmatch(key)
+    return _codes().get(locale[1] if locale else key, key)
+
+
+def language_names(codes: Iterable[str]) -> dict[str, str]:
+    """Map what these languages call themselves and each other, in lower case, to their codes."""
+    from babel import Locale, localedata
+
+    known = [code for code in codes if code in _codes() and localedata.exists(code)]
+    names = [Locale(speaker).languages for speaker in known]
+    return {spoken[code].lower(): code for spoken in names for code in known if code in spoken}
+
+
+def is_language(name: str) -> bool:
+    """Whether `name` is the code or the English name of a language that has a two-letter code."""
+    return bool(name.strip()) and language_code(name) in _codes()
+
+
+@cache
+def _codes() -> dict[str, str]:
+    from babel.core import Locale, get_global
+
+    names = {code: name.lower() for code, name in Locale("en").languages.items() if len(code) == 2}
+    aliases = {alias: code for alias, code in get_global("language_aliases").items() if code in names}
+    del aliases["src"]  # A dialect of Sardinian, but far more often short for "source".
+    return aliases | {name: code for code, name in names.items()} | {code: code for code in names}

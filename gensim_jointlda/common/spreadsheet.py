@@ -1,0 +1,30 @@
+"""Tables for people to open in a spreadsheet."""
+
+import csv
+from collections.abc import Iterable, Sequence
+
+from .atomic import FilePath, atomic_open
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_csv(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
+    """Write a table atomically. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    # Excel takes a file for UTF-8 only if it has a byte order mark.
+    with atomic_open(path, "w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.writer(stream, delimiter=delimiter, lineterminator="\r\n")
+        writer.writerow(map(_as_text, header))
+        writer.writerows(map(_as_text, row) for row in rows)
+
+
+def without_guard(cell: str) -> str:
+    """A cell that `write_csv` wrote, as it was given."""
+    return cell[1:] if cell.startswith("'") and _looks_like_formula(cell) else cell
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _looks_like_formula(cell) else cell
+
+
+def _looks_like_formula(cell: str) -> bool:
+    return cell.lstrip("'").startswith(FORMULA_STARTS)

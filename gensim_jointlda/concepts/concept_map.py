@@ -1,0 +1,333 @@
+"""ConceptMap: which words of several languages can express the same concept."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..common.atomic import FilePath
+from ..common.languages import language_code
+from .entries import Analyses, Block, Entries
+from .tables import Columns, Pairs, flipped, fold, index_of, indices, join, select, unique_pairs
+
+Normaliser = Callable[[list[str]], Sequence[str | None]]
+
+
+class Resolved(NamedTuple):
+    """A concept map in the word ids of some vocabularies."""
+
+    pairs: dict[tuple[str, str], Pairs]
+    synsets: list[tuple[tuple[str, int], ...]]
+
+
+class ConceptMap:
+    """A many-to-many dictionary between any number of languages.
+
+    A map is an immutable set: the order of its entries, repeats and letter case do not matter.
+
+    Parameters
+    ----------
+    pairs
+        Rows of one word per language, with an optional weight at the end. A row of three or more languages links
+        each two of its words, and may hold None. Or a mapping from a word to its translation or translations.
+    languages
+        The language of each column, as a code or an English name.
+
+    Examples
+    --------
+    >>> concepts = ConceptMap([("house", "casa"), ("home", "casa"), ("home", "hogar", 0.5)], languages=("en", "es"))
+    >>> concepts.translations("Casa", "es", "en")
+    ['home', 'house']
+    """
+
+    def __init__(self, pairs: Iterable[Sequence[Any]] | Mapping[str, Any], languages: Sequence[str]) -> None:
+        self._languages = language_codes(languages)
+        self._entries = Entries.build(map(Block.from_columns, _columns(pairs, self._languages)))
+
+    @classmethod
+    def _of(cls, languages: Iterable[str], entries: Entries) -> "ConceptMap":
+        concepts = cls.__new__(cls)
+        concepts._languages, concepts._entries = tuple(dict.fromkeys(languages)), entries
+        return concepts
+
+    @classmethod
+    def from_file(cls, path: FilePath, languages: Sequence[str] | None = None) -> "ConceptMap":
+        """Read a dictionary in any supported format, which is told from its content.
+
+        `languages` names the columns of word pairs, or the headwords and the translations of a dictionary, and
+        chooses among the languages of a file that has many. A file that names its own languages needs none.
+        """
+        from .files import read_dictionary
+
+        return cls._of(*read_dictionary(path, None if languages is None else language_codes(languages)))
+
+    @classmethod
+    def from_synsets(cls, synsets: Iterable[Mapping[str, str | Iterable[str]]]) -> "ConceptMap":
+        """Make one concept of each set of synonyms, such as `{"en": ["car", "auto"], "es": ["coche"]}`."""
+        members = [
+            [(language_code(language), fold(word)) for language, words in synset.items() for word in _words(words)]
+            for synset in synsets
+        ]
+        return cls._of((language for synset in members for language, _ in synset), Entries.build(synsets=members))
+
+    @classmethod
+    def from_analyses(
+        cls, analyses: Mapping[str, str | Iterable[str] | Mapping[str, float]], language: str
+    ) -> "ConceptMap":
+        """Give each word form its candidate lemmas, as a list or with prior weights, for the model to choose among."""
+        code = language_code(language)
+        weighted = (
+            (form, lemmas if isinstance(lemmas, Mapping) else dict.fromkeys(_words(lemmas), 1.0))
+            for form, lemmas in analyses.items()
+        )
+        forms = ((code, fold(form), zip(map(fold, lemmas), lemmas.values(), strict=True)) for form, lemmas in weighted)
+        return cls._of([code], Entries.build(analyses=forms))
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The codes of the languages, in the order given."""
+        return self._languages
+
+    @property
+    def synsets(self) -> Sequence[tuple[tuple[str, str], ...]]:
+        """The synonym sets, each as its (language, word) members."""
+        return self._entries.synsets
+
+    @property
+    def analyses(self) -> Mapping[str, Analyses]:
+        """For each analysed language, each form's (lemma, weight) candidates. A form's weights sum to 1."""
+        return self._entries.analyses
+
+    def __len__(self) -> int:
+        """The number of pairs, synonym sets and analysed forms."""
+        pairs = sum(len(pairs.weight) for pairs in self._entries.pairs.values())
+        return pairs + len(self.synsets) + sum(map(len, self.analyses.values()))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ConceptMap) and self._entries == other._entries
+
+    def __repr__(self) -> str:
+        return f"<ConceptMap {'-'.join(self.languages)}: {len(self):,} entries>"
+
+    def __or__(self, other: "ConceptMap") -> "ConceptMap":
+        return self.merge(other) if isinstance(other, ConceptMap) else NotImplemented
+
+    def words(self, language: str) -> list[str]:
+        """The words of a language that are in a pair or a synonym set, sorted. Empty for a language it lacks."""
+        code = language_code(language)
+        members = {word for synset in self.synsets for member, word in synset if member == code}
+        paired = self._entries.words.get(code, [])
+        return sorted(members.union(paired)) if members else list(paired)
+
+    def pairs(self, source: str, target: str) -> list[tuple[str, str]]:
+        """The sorted (source word, target word) pairs, those within a synonym set included."""
+        return [(word, translation) for word, translation, _ in self.weighted_pairs(source, target)]
+
+    def weighted_pairs(self, source: str, target: str) -> list[tuple[str, str, float]]:
+        """As `pairs`, with each pair's weight."""
+        _, sources, targets, pairs = self._between(source, target)
+        rows = zip(*(column.tolist() for column in pairs), strict=True)
+        return [(sources[left], targets[right], weight) for left, right, weight in rows]
+
+    def translations(self, word: str, source: str, target: str) -> list[str]:
+        """The translations of a word, the heaviest first and then alphabetically."""
+        _, sources, targets, pairs = self._between(source, target)
+        for key in (fold(word), _phrase(fold(word))):
+            position = bisect_left(sources, key)
+            if position < len(sources) and sources[position] == key:
+                found = select(pairs, slice(*pairs.left.searchsorted(np.array([position, position + 1], np.int32))))
+                return [targets[right] for right in found.right[np.argsort(-found.weight, kind="stable")]]
+        return []
+
+    def merge(self, *others: "ConceptMap") -> "ConceptMap":
+        """The union with other maps, also written `a | b`. A pair that several have keeps its largest weight."""
+        maps = (self, *others)
+        entries = Entries.build(
+            (block for concepts in maps for block in concepts._entries.blocks()),
+            (synset for concepts in maps for synset in concepts.synsets),
+            (form for concepts in maps for form in concepts._entries.forms()),
+        )
+        return self._of((language for concepts in maps for language in concepts.languages), entries)
+
+    def pivot(self, language: str) -> "ConceptMap":
+        """Join the other languages through this one: `(es_en | en_de).pivot("en")` is a Spanish-German map.
+
+        Words that share a translation are paired, weighing the product of the two weights times the share of their
+        translations that they have in common (Dice), which is small for a pair that one ambiguous word made.
+        Pairs that the other languages already have are kept.
+        """
+        via = language_code(language)
+        others = [code for code in self.languages if code != via]
+        if via not in self.languages or len(others) < 2:
+            raise ValueError(
+                f"A pivot through {via!r} needs it and two more languages, but the map has {self.languages}. "
+                "Merge two dictionaries that share it first."
+            )
+        blocks = [self._between(a, b) for a, b in combinations(others, 2)]
+        blocks += [_joined(self._between(a, via), self._between(b, via)) for a, b in combinations(others, 2)]
+        return self._of(others, Entries.build(blocks, (), (form for form in self._entries.forms() if form[0] != via)))
+
+    def swapped(self) -> "ConceptMap":
+        """A two-language map with its columns exchanged: each language gets the other's words."""
+        if len(self.languages) != 2:
+            raise ValueError(f"Only a map of two languages can be swapped, and this one has {self.languages}.")
+        other = dict(zip(self.languages, reversed(self.languages), strict=True))
+        blocks = (block._replace(languages=block.languages[::-1]) for block in self._entries.blocks())
+        synsets = ([(other[language], word) for language, word in synset] for synset in self.synsets)
+        return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
+
+    def normalised(self, normalisers: Mapping[str, Normaliser]) -> "ConceptMap":
+        """The map with each language's words rewritten as its texts are, for example to lemmas.
+
+        A normaliser takes a list of words and returns a word or None (drop its entries) for each. Analyses are kept
+        as they are.
+        """
+        new: dict[str, dict[str, str]] = defaultdict(dict)
+        for language, normalise in normalisers.items():
+            if words := self.words(language):
+                results = zip(words, normalise(list(words)), strict=True)
+                new[language_code(language)] = {old: fold(word or "") for old, word in results if word != old}
+        columns = {code: list(map(new[code].get, words, words)) for code, words in self._entries.words.items()}
+        blocks = (Block((a, b), columns[a], columns[b], pairs) for (a, b), pairs in self._entries.pairs.items())
+        synsets = ([(code, new[code].get(word, word)) for code, word in synset] for synset in self.synsets)
+        return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
+
+    def touching(self, vocabularies: Mapping[str, Sequence[str]]) -> "ConceptMap":
+        """The pairs and synonym sets that have a word of these vocabularies, or a lemma of one, and all analyses."""
+        known: dict[str, set[str]] = defaultdict(set)
+        for code, vocabulary in zip(language_codes(list(vocabularies)), vocabularies.values(), strict=True):
+            keys, forms = set(map(fold, vocabulary)), self.analyses.get(code, {})
+            keys |= {lemma for form in keys & forms.keys() for lemma, _ in forms[form]}
+            known[code] = keys | set(map(_phrase, keys))
+        hit = {code: np.array([word in known[code] for word in words]) for code, words in self._entries.words.items()}
+        blocks = (
+            Block((a, b), left_words, right_words, select(pairs, hit[a][pairs.left] | hit[b][pairs.right]))
+            for (a, b), left_words, right_words, pairs in self._entries.blocks()
+        )
+        synsets = (synset for synset in self.synsets if any(word in known[code] for code, word in synset))
+        return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
+
+    def resolve(self, vocabularies: Mapping[str, Sequence[str]]) -> Resolved:
+        """The entries among these vocabularies (words in id order), as ids, under the caller's language keys.
+
+        `pairs` has a key (a, b), in the order of `vocabularies`, for each two languages that the map has pairs for.
+        Matching ignores case, so an entry can hit several ids, and `european_union` matches "european union".
+        """
+        names = dict(zip(language_codes(list(vocabularies)), vocabularies, strict=True))
+        keys = {code: list(map(fold, vocabularies[name])) for code, name in names.items() if code in self.languages}
+        positions = {code: _positions(keys[code], self._entries.words.get(code, [])) for code in keys}
+        resolved = {}
+        for a, b in combinations(keys, 2):
+            if (pairs := self._entries.pairs.get((min(a, b), max(a, b)))) is not None:
+                pairs = pairs if a < b else flipped(pairs)
+                rows, left = join(pairs.left, positions[a])
+                kept, right = join(pairs.right[rows], positions[b])
+                resolved[names[a], names[b]] = unique_pairs([Pairs(left[kept], right, pairs.weight[rows[kept]])])
+        ids = defaultdict(list)
+        for code in keys if self.synsets else ():
+            for number, key in enumerate(keys[code]):
+                for spelling in {key, _phrase(key)}:
+                    ids[code, spelling].append((names[code], number))
+        synsets = ({found for member in synset for found in ids.get(member, ())} for synset in self.synsets)
+        return Resolved(resolved, sorted({tuple(sorted(synset)) for synset in synsets if len(synset) > 1}))
+
+    def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The map as JSON values and flat arrays, for a model file."""
+        meta, arrays = self._entries.to_arrays()
+        return {"languages": list(self.languages), **meta}, arrays
+
+    @classmethod
+    def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "ConceptMap":
+        """The inverse of `to_arrays`. Raises a ValueError for anything that it could not have returned."""
+        try:
+            return cls._of(language_codes(meta["languages"]), Entries.from_arrays(meta, arrays))
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"The stored concept map is damaged: {error}.") from error
+
+    @cached_property
+    def _directions(self) -> dict[tuple[str, str], Block]:
+        return {}
+
+    def _between(self, source: str, target: str) -> Block:
+        """All pairs from one language to another, sorted by source word, with synonym sets spelled out."""
+        a, b = language_codes((source, target))
+        if (a, b) not in self._directions:
+            entries = self._entries
+            if self.synsets:
+                rows = [
+                    (word, other)
+                    for synset in self.synsets
+                    for language, word in synset
+                    if language == a
+                    for code, other in synset
+                    if code == b
+                ]
+                spelled_out = Columns((a, b), [row[0] for row in rows], [row[1] for row in rows])
+                entries = Entries.build([*entries.blocks(), Block.from_columns(spelled_out)])
+            pairs = entries.pairs.get((min(a, b), max(a, b)), Block.from_columns(Columns((a, b), [], [])).pairs)
+            ordered = pairs if a < b else unique_pairs([flipped(pairs)])
+            self._directions[a, b] = Block((a, b), entries.words.get(a, []), entries.words.get(b, []), ordered)
+        return self._directions[a, b]
+
+
+def language_codes(languages: Sequence[str]) -> tuple[str, ...]:
+    """The codes of several languages, which must differ."""
+    if isinstance(languages, str | set | frozenset):
+        raise ValueError(f"languages must list one language per column in order, such as ('en', 'es'): {languages!r}.")
+    codes = tuple(map(language_code, languages))
+    if len(set(codes)) < len(codes):
+        raise ValueError(f"The languages {tuple(languages)} name one language twice. Give each a different code.")
+    return codes
+
+
+def _words(words: str | Iterable[str]) -> Iterable[str]:
+    return [words] if isinstance(words, str) else words
+
+
+def _phrase(key: str) -> str:
+    """A token that gensim's Phrases joined, as a dictionary writes it."""
+    return key.replace("_", " ")
+
+
+def _positions(keys: list[str], words: list[str]) -> np.ndarray:
+    index = index_of(words)
+    return indices([key if key in index else _phrase(key) for key in keys], index)
+
+
+def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple[str, ...]) -> list[Columns]:
+    width = len(languages)
+    if width < 2:
+        raise ValueError(f"Word pairs need two or more languages, such as ('en', 'es'), not {languages}.")
+    if isinstance(rows, str) or hasattr(rows, "__fspath__"):
+        raise ValueError("ConceptMap takes word pairs. To read a file, call ConceptMap.from_file(path, languages).")
+    if isinstance(rows, Mapping):
+        rows = [(word, translation) for word, translations in rows.items() for translation in _words(translations)]
+    table = list(rows)
+    for row in table:
+        if isinstance(row, str) or not (len(row) == width or (len(row) == width + 1 and isinstance(row[-1], Real))):
+            raise ValueError(f"The entry {row!r} should be one word for each of {languages} and an optional weight.")
+    words = [["" if row[column] is None else row[column] for row in table] for column in range(width)]
+    for column in words:
+        if wrong := [word for word in column if not isinstance(word, str)]:
+            raise ValueError(f"An entry has {wrong[0]!r} in place of a word. Give strings, or None for no word.")
+    weights = [row[width] if len(row) > width else 1.0 for row in table]
+    return [
+        Columns((languages[a], languages[b]), words[a], words[b], weights) for a, b in combinations(range(width), 2)
+    ]
+
+
+def _joined(first: Block, second: Block) -> Block:
+    """Pair the left words of two blocks that have right words in common."""
+    rows, others = join(first.pairs.right, indices(second.right_words, index_of(first.right_words))[second.pairs.right])
+    keys = first.pairs.left[rows].astype(np.int64) << 32 | second.pairs.left[others]
+    keys, path_pair = np.unique(keys, return_inverse=True)
+    left, right = (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+    shared = np.bincount(path_pair, first.pairs.weight[rows] * second.pairs.weight[others])
+    weight = 2 * shared / (np.bincount(first.pairs.left)[left] + np.bincount(second.pairs.left)[right])
+    languages = (first.languages[0], second.languages[0])
+    return Block(languages, first.left_words, second.left_words, Pairs(left, right, weight))

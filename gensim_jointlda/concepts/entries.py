@@ -1,0 +1,164 @@
+"""The content of a concept map in its one canonical form, so that equal sets are equal arrays."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..common.array_file import pack_strings, unpack_strings
+from .tables import Columns, Pairs, factorise, flipped, fold, index_of, indices, select, unique_pairs
+
+Synset = tuple[tuple[str, str], ...]
+Analyses = dict[str, tuple[tuple[str, float], ...]]
+# Weights that sum to 1 within this are left alone, so that normalising twice changes nothing.
+WEIGHT_TOLERANCE = 1e-9
+
+
+class Block(NamedTuple):
+    """Pairs whose ids index two lists of folded words. The lists may repeat words; "" drops a word's pairs."""
+
+    languages: tuple[str, str]
+    left_words: Sequence[str]
+    right_words: Sequence[str]
+    pairs: Pairs
+
+    @classmethod
+    def from_columns(cls, columns: Columns) -> "Block":
+        (left_words, left), (right_words, right) = factorise(columns.left), factorise(columns.right)
+        weight = np.ones(len(left)) if columns.weights is None else np.asarray(columns.weights, np.float64)
+        if len(wrong := np.flatnonzero(~np.isfinite(weight) | (weight < 0))):
+            raise ValueError(
+                f"The pair {columns.left[wrong[0]]!r}, {columns.right[wrong[0]]!r} has the weight {weight[wrong[0]]}. "
+                "Weights are probabilities or counts, so finite and not negative."
+            )
+        return cls(columns.languages, [*map(fold, left_words)], [*map(fold, right_words)], Pairs(left, right, weight))
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """Never changed once made. Languages without content have no key."""
+
+    words: dict[str, list[str]]  # the words of the pairs, sorted
+    pairs: dict[tuple[str, str], Pairs]  # keys in alphabetical order; ids index `words`; unique and sorted
+    synsets: list[Synset]  # sorted, as are the (language, word) members of each
+    analyses: dict[str, Analyses]
+
+    @classmethod
+    def build(
+        cls,
+        blocks: Iterable[Block] = (),
+        synsets: Iterable[Iterable[tuple[str, str]]] = (),
+        analyses: Iterable[tuple[str, str, Iterable[tuple[str, float]]]] = (),
+    ) -> "Entries":
+        """Gather folded words. `analyses` are (language, form, weighted lemmas)."""
+        members = ({member for member in synset if member[1]} for synset in synsets)
+        distinct = sorted({tuple(sorted(synset)) for synset in members if len(synset) > 1})
+        return cls(*_gathered_pairs(blocks), distinct, _gathered_analyses(analyses))
+
+    def blocks(self) -> list[Block]:
+        return [Block((a, b), self.words[a], self.words[b], pairs) for (a, b), pairs in self.pairs.items()]
+
+    def forms(self) -> list[tuple[str, str, tuple[tuple[str, float], ...]]]:
+        return [(language, *item) for language, forms in self.analyses.items() for item in forms.items()]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Entries)
+            and (self.words, self.synsets, self.analyses) == (other.words, other.synsets, other.analyses)
+            and self.pairs.keys() == other.pairs.keys()
+            and all(all(map(np.array_equal, pairs, other.pairs[key])) for key, pairs in self.pairs.items())
+        )
+
+    def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        arrays = {f"words.{number}": pack_strings(words) for number, words in enumerate(self.words.values())}
+        for number, pairs in enumerate(self.pairs.values()):
+            arrays |= {f"{name}.{number}": column for name, column in pairs._asdict().items()}
+        forms = self.forms()
+        arrays |= {
+            "synset_sizes": np.array([len(synset) for synset in self.synsets], np.int32),
+            "synset_members": pack_strings([part for synset in self.synsets for member in synset for part in member]),
+            "forms": pack_strings([part for language, form, _ in forms for part in (language, form)]),
+            "lemma_counts": np.array([len(lemmas) for *_, lemmas in forms], np.int32),
+            "lemmas": pack_strings([lemma for *_, lemmas in forms for lemma, _ in lemmas]),
+            "lemma_weights": np.array([weight for *_, lemmas in forms for _, weight in lemmas], np.float64),
+        }
+        return {"words": list(self.words), "pairs": [list(key) for key in self.pairs]}, arrays
+
+    @classmethod
+    def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "Entries":
+        words = {language: _strings(arrays[f"words.{number}"]) for number, language in enumerate(meta["words"])}
+        pairs = {}
+        for number, (a, b) in enumerate(meta["pairs"]):
+            pairs[a, b] = Pairs(*(arrays[f"{name}.{number}"] for name in Pairs._fields))
+            _check_pairs(pairs[a, b], len(words[a]), len(words[b]))
+        if any(a >= b for a, b in pairs) or any(column != sorted(column) for column in words.values()):
+            raise ValueError("its words are out of order")
+        members, forms = _strings(arrays["synset_members"]), _strings(arrays["forms"])
+        synsets = _groups(list(zip(members[::2], members[1::2], strict=True)), arrays["synset_sizes"])
+        lemmas = list(zip(_strings(arrays["lemmas"]), arrays["lemma_weights"].tolist(), strict=True))
+        analyses = zip(forms[::2], forms[1::2], _groups(lemmas, arrays["lemma_counts"]), strict=True)
+        return cls(words, pairs, synsets, _gathered_analyses(analyses))
+
+
+def _gathered_pairs(blocks: Iterable[Block]) -> tuple[dict[str, list[str]], dict[tuple[str, str], Pairs]]:
+    used: dict[str, dict[str, None]] = defaultdict(dict)
+    kept = []
+    for (a, b), left_words, right_words, pairs in blocks:
+        left_kept, right_kept = (np.fromiter(map(bool, words), bool, len(words)) for words in (left_words, right_words))
+        pairs = select(pairs, left_kept[pairs.left] & right_kept[pairs.right] & (pairs.weight > 0))
+        if len(pairs.weight):
+            kept.append(Block((a, b), left_words, right_words, pairs))
+            for language, column, ids in ((a, left_words, pairs.left), (b, right_words, pairs.right)):
+                used[language] |= dict.fromkeys(map(column.__getitem__, np.flatnonzero(np.bincount(ids)).tolist()))
+    words = {language: sorted(used[language]) for language in sorted(used)}
+    index = {language: index_of(column) for language, column in words.items()}
+    parts = defaultdict(list)
+    for (a, b), left_words, right_words, (left, right, weight) in kept:
+        pairs = Pairs(indices(left_words, index[a])[left], indices(right_words, index[b])[right], weight)
+        parts[min(a, b), max(a, b)].append(pairs if a < b else flipped(pairs))
+    return words, {key: unique_pairs(parts[key]) for key in sorted(parts)}
+
+
+def _gathered_analyses(analyses: Iterable[tuple[str, str, Iterable[tuple[str, float]]]]) -> dict[str, Analyses]:
+    weights: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    for language, form, lemmas in analyses:
+        for lemma, weight in lemmas:
+            if not 0 <= weight < math.inf:
+                raise ValueError(f"The lemma {lemma!r} of {form!r} has the weight {weight}. Give a number from 0 up.")
+            if form and lemma and weight:
+                weights[language, form][lemma] = max(weight, weights[language, form].get(lemma, 0))
+    gathered: dict[str, Analyses] = defaultdict(dict)
+    for (language, form), candidates in sorted(weights.items()):
+        total = math.fsum(candidates.values())
+        scale = 1.0 if abs(total - 1) < WEIGHT_TOLERANCE else total
+        gathered[language][form] = tuple((lemma, weight / scale) for lemma, weight in sorted(candidates.items()))
+    return dict(gathered)
+
+
+def _strings(array: np.ndarray) -> list[str]:
+    strings = unpack_strings(array)
+    if not isinstance(strings, list) or set(map(type, strings)) - {str}:
+        raise ValueError("its words are not text")
+    return strings
+
+
+def _groups(items: list[Any], sizes: np.ndarray) -> list[tuple[Any, ...]]:
+    if sizes.sum() != len(items) or (sizes < 1).any():
+        raise ValueError("its group sizes do not match its words")
+    ends = np.cumsum(sizes).tolist()
+    return [tuple(items[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _check_pairs(pairs: Pairs, left_size: int, right_size: int) -> None:
+    if [column.dtype for column in pairs] != [np.int32, np.int32, np.float64] or any(
+        column.shape != (len(pairs.left),) for column in pairs
+    ):
+        raise ValueError("its arrays have the wrong type or shape")
+    inside = (pairs.left >= 0) & (pairs.left < left_size) & (pairs.right >= 0) & (pairs.right < right_size)
+    if not (inside & (pairs.weight > 0) & np.isfinite(pairs.weight)).all():
+        raise ValueError("a pair is out of range")
+    if (np.diff(pairs.left.astype(np.int64) << 32 | pairs.right) <= 0).any():
+        raise ValueError("its pairs are out of order")

@@ -1,0 +1,77 @@
+"""Words as sorted lists and pairs as arrays of indices: the columns that a concept map is made of."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Pairs(NamedTuple):
+    """Word pairs as three arrays of one length: two of int32 ids and one of float64 weights."""
+
+    left: np.ndarray
+    right: np.ndarray
+    weight: np.ndarray
+
+
+class Columns(NamedTuple):
+    """Word pairs as a reader found them. Without `weights`, each weighs 1."""
+
+    languages: tuple[str, str]
+    left: Sequence[str]
+    right: Sequence[str]
+    weights: Sequence[float] | np.ndarray | None = None
+
+
+def fold(word: str) -> str:
+    """The key on which words are matched: lower case, composed (NFC), with single spaces."""
+    # The lower case of the Turkish dotted I keeps a second dot.
+    return unicodedata.normalize("NFC", " ".join(word.lower().replace("i\u0307", "i").split()))
+
+
+def indices(words: Sequence[str], index: dict[str, int]) -> np.ndarray:
+    """The index of each word, or -1."""
+    return np.fromiter(map(index.get, words, repeat(-1)), np.int32, len(words))
+
+
+def index_of(words: Iterable[str]) -> dict[str, int]:
+    """Each word's position."""
+    return {word: position for position, word in enumerate(words)}
+
+
+def factorise(column: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words of a column, and the column as indices into them."""
+    index: dict[str, int] = {}
+    first_rows = np.fromiter(map(index.setdefault, column, range(len(column))), np.int32, len(column))
+    rank = np.cumsum(first_rows == np.arange(len(column)), dtype=np.int32) - 1
+    return list(index), rank[first_rows]
+
+
+def unique_pairs(parts: Sequence[Pairs]) -> Pairs:
+    """All the pairs once, sorted by ids. A repeated pair keeps its largest weight."""
+    left, right, weight = (np.concatenate(column) for column in zip(*parts, strict=True))
+    keys = left.astype(np.int64) << 32 | right
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return Pairs(left[order[starts]], right[order[starts]], np.maximum.reduceat(weight[order], starts))
+
+
+def select(pairs: Pairs, rows: np.ndarray | slice) -> Pairs:
+    """Some rows, by mask, indices or slice."""
+    return Pairs(pairs.left[rows], pairs.right[rows], pairs.weight[rows])
+
+
+def flipped(pairs: Pairs) -> Pairs:
+    """The pairs with their sides exchanged, in the same order."""
+    return Pairs(pairs.right, pairs.left, pairs.weight)
+
+
+def join(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every (i, j) with `keys[i] == others[j]`, as two arrays. Keys are ids; `others` may hold -1 for none."""
+    order = np.argsort(others, kind="stable")[np.count_nonzero(others < 0) :]
+    sizes = np.bincount(others[order], minlength=keys.max(initial=0) + 1)
+    counts, starts = sizes[keys], (np.cumsum(sizes) - sizes)[keys]
+    rows = np.repeat(np.arange(len(keys), dtype=np.int32), counts)
+    return rows, order[np.arange(len(rows)) + (starts - np.cumsum(counts) + counts)[rows]].astype(np.int32)
