@@ -1,0 +1,51 @@
+"""Whether a topic means the same in every language."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import digamma
+
+from .arrays import shares, weight_table
+
+BLOCK_CELLS = 1 << 20
+TIE = 1e-12  # Equal rows can differ by rounding in a matrix product.
+
+
+class Retrieval(NamedTuple):
+    """The share of documents whose translation comes first, or in the first five, and the mean of 1 / its rank."""
+
+    first: float
+    first_five: float
+    reciprocal_rank: float
+
+
+def shared_mass(token_counts: ArrayLike) -> float:
+    """From (K, L) token counts: 1 when the languages use every topic equally, 0 when no topic has them all.
+
+    Each language's counts are scaled to sum to 1, and the smallest share of each topic is added up.
+    """
+    return float(shares(weight_table(token_counts, "token_counts"), axis=0).min(axis=1).sum())
+
+
+def translation_retrieval(queries: ArrayLike, candidates: ArrayLike) -> Retrieval:
+    """Rank `candidates` for each of `queries` by the Hellinger distance between their (D, K) topic mixtures.
+
+    Row `i` of `candidates` is the translation of query `i`; any further rows only compete. Ties are scored as if
+    broken at random, so giving every document the same mixture earns chance. Memory is linear in D.
+    """
+    left = np.sqrt(shares(weight_table(queries, "queries")))
+    right = np.sqrt(shares(weight_table(candidates, "candidates")))
+    if not 0 < len(left) <= len(right) or left.shape[1] != right.shape[1]:
+        raise ValueError(
+            f"Need at least one query, each with a candidate over the same topics, not {left.shape} and {right.shape}."
+        )
+    ahead, level = np.empty((2, len(left)))
+    step = max(BLOCK_CELLS // len(right), 16)
+    for start in range(0, len(left), step):
+        scores = left[start : start + step] @ right.T
+        for query, row in enumerate(scores, start):
+            ahead[query] = np.count_nonzero(row > row[query] + TIE)
+            level[query] = np.count_nonzero(row >= row[query] - TIE) - ahead[query]
+    first, first_five = (float(np.clip((rank - ahead) / level, 0, 1).mean()) for rank in (1, 5))
+    return Retrieval(first, first_five, float(((digamma(ahead + level + 1) - digamma(ahead + 1)) / level).mean()))

@@ -1,0 +1,166 @@
+"""Whether a topic's top words occur together, within a language and across two, and how much topics repeat."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+from gensim import matutils
+from numpy.typing import ArrayLike
+
+from .._native import measures as native
+from .arrays import weight_table
+
+WHOLE_DOCUMENT = 0
+WINDOW_SIZES = {"c_npmi": 10, "c_uci": 10, "c_v": 110, "u_mass": WHOLE_DOCUMENT}
+EPSILON = 1e-12  # gensim's, which sets the score of two words that never meet.
+MAX_WORD_PAIRS = 50_000_000
+
+
+class Coherence(NamedTuple):
+    """The mean over topics, each topic's score, and how many top words were left out because the texts lack them.
+
+    A topic left with no two words to compare gets the lowest score of the others. `float()` gives `value`.
+    """
+
+    value: float
+    per_topic: np.ndarray
+    left_out: int
+
+    def __float__(self) -> float:
+        return self.value
+
+
+def top_words(topics: ArrayLike, topn: int) -> np.ndarray:
+    """(K, topn) ids of each topic's most probable words, with ties broken as gensim breaks them."""
+    table = weight_table(topics, "topics")
+    if not isinstance(topn, Integral) or topn < 1 or not len(table):
+        raise ValueError(f"Need at least one topic, and a whole number of top words from 1 up, not topn={topn!r}.")
+    return np.array([matutils.argsort(topic, topn, reverse=True) for topic in table], dtype=np.int64)
+
+
+def topic_diversity(topics: ArrayLike, topn: int = 20) -> float:
+    """The share of distinct words among all topics' top words: 1 when no two topics have one in common."""
+    top = top_words(topics, topn)
+    return len(np.unique(top)) / top.size
+
+
+def topic_coherence(
+    topics: ArrayLike,
+    words: Sequence[str],
+    texts: Iterable[Iterable[str]],
+    measure: str = "c_npmi",
+    topn: int = 20,
+    window_size: int | None = None,
+) -> Coherence:
+    """The values of gensim's `CoherenceModel` for (K, V) `topics` over `words`, in one pass over token lists.
+
+    `measure` is "c_npmi" (NPMI), "c_uci" (PMI), "c_v" or "u_mass". Where gensim gives nan or inf, for a top word that
+    the texts lack, the word is left out and counted.
+    """
+    window = _window(measure, window_size)
+    top, numbers = _number_top_words(topics, words, topn)
+    counter = _counter(top)
+    for text in texts:
+        counter.add(_tokens(text), numbers, window)
+    joint, alone, seen = _probabilities(counter)
+    pairs = seen[:, :, None] & seen[:, None, :]
+    earlier = pairs & np.tri(top.shape[1], k=-1, dtype=bool)
+    if measure == "u_mass":
+        return _average(np.log((joint + EPSILON) / alone[:, None, :]), earlier, seen)
+    scores = np.log((joint + EPSILON) / (alone[:, :, None] * alone[:, None, :]))
+    if measure != "c_uci":
+        scores /= -np.log(joint + EPSILON)
+    if measure != "c_v":
+        return _average(scores, earlier, seen)
+    vectors = scores * pairs
+    whole = vectors.sum(axis=1, keepdims=True)
+    lengths = np.linalg.norm(vectors, axis=2) * np.linalg.norm(whole, axis=2)
+    cosines = (vectors * whole).sum(axis=2) / np.maximum(lengths, EPSILON)
+    return _average(cosines[:, :, None], (seen & earlier.any(axis=(1, 2))[:, None])[:, :, None], seen)
+
+
+def crosslingual_npmi(
+    topics: tuple[ArrayLike, ArrayLike],
+    words: tuple[Sequence[str], Sequence[str]],
+    pairs: Iterable[tuple[Iterable[str], Iterable[str]]],
+    topn: int = 20,
+) -> Coherence:
+    """Mean NPMI between a topic's top words in one language and its top words in another.
+
+    Each argument holds the two languages in the same order. Two words meet when one is in a document and the other in
+    its translation, or in a comparable document. Words that never meet score -1, and words that always do, 1.
+    """
+    (left, left_numbers), (right, right_numbers) = (
+        _number_top_words(table, vocabulary, topn) for table, vocabulary in zip(topics, words, strict=True)
+    )
+    if len(left) != len(right):
+        raise ValueError(f"The languages must have the same topics, but have {len(left)} and {len(right)}.")
+    offset, ranks = left.max() + 1, left.shape[1]
+    right_numbers = {word: int(number + offset) for word, number in right_numbers.items()}
+    both = {number: number for number in (*left_numbers.values(), *right_numbers.values())}
+    counter = _counter(np.hstack([left, right + offset]))
+    for first, second in pairs:
+        merged = [*map(left_numbers.get, _tokens(first)), *map(right_numbers.get, _tokens(second))]
+        counter.add(merged, both, WHOLE_DOCUMENT)
+    joint, alone, seen = _probabilities(counter)
+    joint = joint[:, :ranks, ranks:]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        npmi = np.log(joint / (alone[:, :ranks, None] * alone[:, None, ranks:])) / -np.log(joint)
+    scores = np.select([joint == 0, joint == 1], [-1, 1], npmi)
+    return _average(scores, seen[:, :ranks, None] & seen[:, None, ranks:], seen)
+
+
+def _window(measure: str, window_size: int | None) -> int:
+    if measure not in WINDOW_SIZES:
+        raise ValueError(f"Unknown coherence measure {measure!r}. Choose from {', '.join(WINDOW_SIZES)}.")
+    if window_size is None:
+        return WINDOW_SIZES[measure]
+    if measure == "u_mass":
+        raise ValueError("u_mass counts whole documents. Leave out window_size, or choose another measure.")
+    if not isinstance(window_size, Integral) or window_size < 2:
+        raise ValueError(f"window_size must be a whole number from 2 up, not {window_size!r}.")
+    return window_size
+
+
+def _number_top_words(topics: ArrayLike, words: Sequence[str], topn: int) -> tuple[np.ndarray, dict[str, int]]:
+    """The top words renumbered from 0, and each one's number."""
+    top = top_words(topics, topn)
+    if np.shape(topics)[1] != len(words):
+        raise ValueError(f"The topics have {np.shape(topics)[1]} columns, but there are {len(words)} words.")
+    ids, numbered = np.unique(top, return_inverse=True)
+    numbers = {words[word_id]: number for number, word_id in enumerate(ids.tolist())}
+    return numbered.reshape(top.shape).astype(np.int64), numbers
+
+
+def _counter(top: np.ndarray) -> native.WindowCounter:
+    if top.shape[1] < 2:
+        raise ValueError("Coherence compares a topic's words, so it needs topn and a vocabulary of at least 2.")
+    if top.size * top.shape[1] > MAX_WORD_PAIRS:
+        raise ValueError(f"These topics' top words make more than {MAX_WORD_PAIRS:,} pairs. Lower topn.")
+    return native.WindowCounter(top)
+
+
+def _tokens(text: Iterable[str]) -> list[str]:
+    if isinstance(text, str | bytes):
+        raise ValueError("Coherence needs each text as a list of tokens, not as one string. Tokenise the texts first.")
+    return text if type(text) is list else list(text)
+
+
+def _probabilities(counter: native.WindowCounter) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The share of windows with each two top words, with each one (1 if none has it), and whether any has it."""
+    joint = counter.counts() / max(counter.windows, 1)
+    alone = joint.diagonal(axis1=1, axis2=2)
+    return joint, np.where(alone > 0, alone, 1), alone > 0
+
+
+def _average(scores: np.ndarray, counted: np.ndarray, seen: np.ndarray) -> Coherence:
+    support = counted.sum(axis=(1, 2))
+    if not support.any():
+        raise ValueError(
+            "The texts hold no two top words of any topic. Pass token lists in the topics' language, prepared as the "
+            "training texts were."
+        )
+    per_topic = scores.sum(axis=(1, 2), where=counted) / np.maximum(support, 1)
+    per_topic[support == 0] = per_topic[support > 0].min()
+    return Coherence(float(per_topic.mean()), per_topic, int((~seen).sum()))

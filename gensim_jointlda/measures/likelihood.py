@@ -1,0 +1,65 @@
+"""How well topics predict words that they have not seen."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from .._native import measures as native
+from .arrays import count_matrix, weight_table
+
+OBSERVED_SHARE = 0.75  # As in the JointLDA paper.
+
+
+def split_documents(counts: sparse.csr_matrix) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
+    """Divide each row of (documents, words) `counts` into a random three quarters of its tokens and the rest.
+
+    The draw is seeded by the document's own words, so it is the same in every run and in any batch.
+    """
+    whole = count_matrix(counts)
+    observed = whole.copy()
+    observed.data = native.draw_observed(*_cells(whole), OBSERVED_SHARE)
+    observed.eliminate_zeros()
+    return observed, whole - observed
+
+
+def log_likelihood(mixtures: ArrayLike, word_topics: ArrayLike, counts: sparse.csr_matrix) -> tuple[float, int]:
+    """The log-likelihood in nats of (D, V) `counts`, and their number of tokens.
+
+    `mixtures` (D, K) is p(topic | document) and `word_topics` (V, K) is p(word | topic). With the mixtures of the
+    documents' translations, this gives the perplexity of a document given its translation.
+    """
+    theta = np.ascontiguousarray(weight_table(mixtures, "mixtures"), dtype=np.float64)
+    phi = np.ascontiguousarray(weight_table(word_topics, "word_topics"), dtype=np.float64)
+    counts = count_matrix(counts)
+    if counts.shape != (len(theta), len(phi)) or theta.shape[1] != phi.shape[1]:
+        raise ValueError(
+            f"Expected mixtures (D, K), word_topics (V, K) and counts (D, V), but got {theta.shape}, {phi.shape} "
+            f"and {counts.shape}."
+        )
+    return native.sum_log_probabilities(*_cells(counts), theta, phi), int(counts.data.sum())
+
+
+def completion_perplexity(
+    infer: Callable[[sparse.csr_matrix], np.ndarray], word_topics: ArrayLike, counts: sparse.csr_matrix
+) -> tuple[float, int]:
+    """Document completion: three quarters of each document give its topics, and the rest is predicted.
+
+    `infer` turns (D, V) counts into (D, K) mixtures. Returns the log-likelihood and the number of the predicted
+    tokens, which add up over batches and languages; `perplexity` turns them into one figure.
+    """
+    observed, held_out = split_documents(counts)
+    return log_likelihood(infer(observed), word_topics, held_out)
+
+
+def perplexity(*parts: tuple[float, int]) -> float:
+    """The perplexity of one or more (log-likelihood, tokens) results taken together."""
+    tokens = sum(count for _, count in parts)
+    if not tokens:
+        raise ValueError("The documents hold no word that the model knows. Check their language and preparation.")
+    return float(np.exp(-sum(value for value, _ in parts) / tokens))
+
+
+def _cells(counts: sparse.csr_matrix) -> list[np.ndarray]:
+    return [np.ascontiguousarray(part, dtype=np.int64) for part in (counts.indptr, counts.indices, counts.data)]
