@@ -6,7 +6,6 @@ cimport cython
 from cpython.dict cimport PyDict_GetItemWithError
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
-from libc.math cimport log
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 
@@ -40,21 +39,22 @@ def draw_observed(const int64_t[::1] starts, const int64_t[::1] words, const int
     return np.asarray(observed)
 
 
-def sum_log_probabilities(
-    const int64_t[::1] starts, const int64_t[::1] words, const int64_t[::1] counts,
-    const double[:, ::1] mixtures, const double[:, ::1] word_topics,
+def cell_probabilities(
+    const int64_t[::1] starts, const int64_t[::1] words, const double[:, ::1] mixtures,
+    const double[:, ::1] word_topics,
 ):
-    """Sum over cells of count * log(mixtures[document] . word_topics[word])."""
+    """mixtures[document] . word_topics[word], for each cell."""
+    cdef double[::1] probabilities = np.empty(words.shape[0])
     cdef Py_ssize_t document, cell, topic
-    cdef double probability, total = 0
+    cdef double total
     with nogil:
         for document in range(starts.shape[0] - 1):
             for cell in range(starts[document], starts[document + 1]):
-                probability = 0
+                total = 0
                 for topic in range(mixtures.shape[1]):
-                    probability += mixtures[document, topic] * word_topics[words[cell], topic]
-                total += counts[cell] * log(probability)
-    return total
+                    total += mixtures[document, topic] * word_topics[words[cell], topic]
+                probabilities[cell] = total
+    return np.asarray(probabilities)
 
 
 @cython.final
@@ -97,7 +97,7 @@ cdef class WindowCounter:
         PyErr_CheckSignals()
         if self.tokens.shape[0] < size:
             self.tokens = np.empty(2 * size, np.int32)
-        while length < min(size, len(text)):
+        while length < min(size, len(text)):  # A token's own __hash__ could shorten the list.
             number = PyDict_GetItemWithError(numbers, text[length])
             self.tokens[length] = -1 if number == NULL else <object>number
             length += 1

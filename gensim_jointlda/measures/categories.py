@@ -72,14 +72,15 @@ def classifier_transfer(
     source_labels: Labels,
     target: ArrayLike,
     target_labels: Labels,
-    translations: Sequence[tuple[int, int]] = (),
+    pairs: tuple[Sequence[Hashable], Sequence[Hashable]] | None = None,
     classifier: Any = None,
 ) -> Transfer:
     """Train a classifier on one language's (D, K) topic mixtures and test it on another's.
 
     The classifier is ridge regression on the mixtures' square roots, or else `classifier`, any scikit-learn estimator,
-    on the mixtures. An answer is right if it is among the document's labels. `translations` lists (source row, target
-    row) pairs; the test then runs in five folds, so that no document is classified by a model that saw its translation.
+    on the mixtures. An answer is right if it is among the document's labels. `pairs` has a key or None for each
+    source and target document. If some are equal, the test runs in five folds, so that no document is classified by a
+    model that saw its translation.
     """
     train, train_rows, train_names = _examples(source, source_labels)
     test, test_rows, test_names = _examples(target, target_labels)
@@ -87,9 +88,7 @@ def classifier_transfer(
         raise ValueError(f"The languages must have the same topics, but have {train.shape[1]} and {test.shape[1]}.")
     _, members = _memberships(train_names + test_names)
     train_classes, test_classes = np.split(members.indices, [len(train_rows)])
-    train_fold, test_fold = np.full(len(train), -1), np.zeros(len(test), dtype=int)
-    for number, (source_row, target_row) in enumerate(translations):
-        train_fold[source_row] = test_fold[target_row] = number % FOLDS
+    train_fold, test_fold = _folds(pairs, len(train), len(test))
     answers = np.full(len(test), -1)
     for fold in np.unique(test_fold):
         kept = train_fold[train_rows] != fold
@@ -103,6 +102,17 @@ def classifier_transfer(
     tested = len(np.unique(test_rows))
     right = (answers[test_rows] == test_classes).sum()
     return Transfer(float(right / tested), float(np.bincount(test_classes).max() / tested))
+
+
+def _folds(pairs: tuple[Sequence[Hashable], ...] | None, sources: int, targets: int) -> tuple[np.ndarray, np.ndarray]:
+    """The fold that leaves out each source document (-1 for none), and the one that tests each target document."""
+    source_keys, target_keys = pairs or ([None] * sources, [None] * targets)
+    if (len(source_keys), len(target_keys)) != (sources, targets):
+        raise ValueError("pairs needs a key or None for each source document and for each target document.")
+    translated = set(target_keys) - {None}
+    both = dict.fromkeys(key for key in source_keys if key in translated)
+    folds = {key: number % FOLDS for number, key in enumerate(both)}
+    return np.array([folds.get(key, -1) for key in source_keys]), np.array([folds.get(key, 0) for key in target_keys])
 
 
 def _ridge(examples: np.ndarray, classes: np.ndarray, asked: np.ndarray) -> np.ndarray:

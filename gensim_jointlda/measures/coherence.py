@@ -8,13 +8,17 @@ import numpy as np
 from gensim import matutils
 from numpy.typing import ArrayLike
 
-from .._native import measures as native
+from .._native.measures import WindowCounter
 from .arrays import weight_table
 
 WHOLE_DOCUMENT = 0
 WINDOW_SIZES = {"c_npmi": 10, "c_uci": 10, "c_v": 110, "u_mass": WHOLE_DOCUMENT}
 EPSILON = 1e-12  # gensim's, which sets the score of two words that never meet.
 MAX_WORD_PAIRS = 50_000_000
+
+
+class TooLittleText(ValueError):
+    """The texts hold too few of the topics' words to measure anything."""
 
 
 class Coherence(NamedTuple):
@@ -58,26 +62,34 @@ def topic_coherence(
     `measure` is "c_npmi" (NPMI), "c_uci" (PMI), "c_v" or "u_mass". Where gensim gives nan or inf, for a top word that
     the texts lack, the word is left out and counted.
     """
-    window = _window(measure, window_size)
+    return topic_coherences(topics, words, texts, [measure], topn, window_size)[measure]
+
+
+def topic_coherences(
+    topics: ArrayLike,
+    words: Sequence[str],
+    texts: Iterable[Iterable[str]],
+    measures: Sequence[str],
+    topn: int = 20,
+    window_size: int | None = None,
+) -> dict[str, Coherence]:
+    """Several measures of `topic_coherence` in one pass. Those with the same window share their counts."""
+    windows = {measure: _window(measure, window_size) for measure in coherence_names(measures)}
     top, numbers = _number_top_words(topics, words, topn)
-    counter = _counter(top)
-    for text in texts:
-        counter.add(_tokens(text), numbers, window)
-    joint, alone, seen = _probabilities(counter)
-    pairs = seen[:, :, None] & seen[:, None, :]
-    earlier = pairs & np.tri(top.shape[1], k=-1, dtype=bool)
-    if measure == "u_mass":
-        return _average(np.log((joint + EPSILON) / alone[:, None, :]), earlier, seen)
-    scores = np.log((joint + EPSILON) / (alone[:, :, None] * alone[:, None, :]))
-    if measure != "c_uci":
-        scores /= -np.log(joint + EPSILON)
-    if measure != "c_v":
-        return _average(scores, earlier, seen)
-    vectors = scores * pairs
-    whole = vectors.sum(axis=1, keepdims=True)
-    lengths = np.linalg.norm(vectors, axis=2) * np.linalg.norm(whole, axis=2)
-    cosines = (vectors * whole).sum(axis=2) / np.maximum(lengths, EPSILON)
-    return _average(cosines[:, :, None], (seen & earlier.any(axis=(1, 2))[:, None])[:, :, None], seen)
+    counters = {window: _counter(top) for window in set(windows.values())}
+    for tokens in map(_tokens, texts):
+        for window, counter in counters.items():
+            counter.add(tokens, numbers, window)
+    return {measure: _score(measure, *_probabilities(counters[window])) for measure, window in windows.items()}
+
+
+def coherence_names(measures: str | Sequence[str]) -> list[str]:
+    """One or more names of coherence measures, checked."""
+    names = [measures] if isinstance(measures, str) else list(measures)
+    for name in names:
+        if name not in WINDOW_SIZES:
+            raise ValueError(f"Unknown coherence measure {name!r}. Choose from {', '.join(WINDOW_SIZES)}.")
+    return names
 
 
 def crosslingual_npmi(
@@ -111,9 +123,24 @@ def crosslingual_npmi(
     return _average(scores, seen[:, :ranks, None] & seen[:, None, ranks:], seen)
 
 
+def _score(measure: str, joint: np.ndarray, alone: np.ndarray, seen: np.ndarray) -> Coherence:
+    pairs = seen[:, :, None] & seen[:, None, :]
+    earlier = pairs & np.tri(seen.shape[1], k=-1, dtype=bool)
+    if measure == "u_mass":
+        return _average(np.log((joint + EPSILON) / alone[:, None, :]), earlier, seen)
+    scores = np.log((joint + EPSILON) / (alone[:, :, None] * alone[:, None, :]))
+    if measure != "c_uci":
+        scores /= -np.log(joint + EPSILON)
+    if measure != "c_v":
+        return _average(scores, earlier, seen)
+    vectors = scores * pairs
+    whole = vectors.sum(axis=1, keepdims=True)
+    lengths = np.linalg.norm(vectors, axis=2) * np.linalg.norm(whole, axis=2)
+    cosines = (vectors * whole).sum(axis=2) / np.maximum(lengths, EPSILON)
+    return _average(cosines[:, :, None], (seen & earlier.any(axis=(1, 2))[:, None])[:, :, None], seen)
+
+
 def _window(measure: str, window_size: int | None) -> int:
-    if measure not in WINDOW_SIZES:
-        raise ValueError(f"Unknown coherence measure {measure!r}. Choose from {', '.join(WINDOW_SIZES)}.")
     if window_size is None:
         return WINDOW_SIZES[measure]
     if measure == "u_mass":
@@ -133,12 +160,12 @@ def _number_top_words(topics: ArrayLike, words: Sequence[str], topn: int) -> tup
     return numbered.reshape(top.shape).astype(np.int64), numbers
 
 
-def _counter(top: np.ndarray) -> native.WindowCounter:
+def _counter(top: np.ndarray) -> WindowCounter:
     if top.shape[1] < 2:
         raise ValueError("Coherence compares a topic's words, so it needs topn and a vocabulary of at least 2.")
     if top.size * top.shape[1] > MAX_WORD_PAIRS:
         raise ValueError(f"These topics' top words make more than {MAX_WORD_PAIRS:,} pairs. Lower topn.")
-    return native.WindowCounter(top)
+    return WindowCounter(top)
 
 
 def _tokens(text: Iterable[str]) -> list[str]:
@@ -147,7 +174,7 @@ def _tokens(text: Iterable[str]) -> list[str]:
     return text if type(text) is list else list(text)
 
 
-def _probabilities(counter: native.WindowCounter) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _probabilities(counter: WindowCounter) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The share of windows with each two top words, with each one (1 if none has it), and whether any has it."""
     joint = counter.counts() / max(counter.windows, 1)
     alone = joint.diagonal(axis1=1, axis2=2)
@@ -157,7 +184,7 @@ def _probabilities(counter: native.WindowCounter) -> tuple[np.ndarray, np.ndarra
 def _average(scores: np.ndarray, counted: np.ndarray, seen: np.ndarray) -> Coherence:
     support = counted.sum(axis=(1, 2))
     if not support.any():
-        raise ValueError(
+        raise TooLittleText(
             "The texts hold no two top words of any topic. Pass token lists in the topics' language, prepared as the "
             "training texts were."
         )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from .._native import measures as native
+from .._native.measures import cell_probabilities, draw_observed
 from .arrays import count_matrix, weight_table
 
 OBSERVED_SHARE = 0.75  # As in the JointLDA paper.
@@ -19,7 +19,7 @@ def split_documents(counts: sparse.csr_matrix) -> tuple[sparse.csr_matrix, spars
     """
     whole = count_matrix(counts)
     observed = whole.copy()
-    observed.data = native.draw_observed(*_cells(whole), OBSERVED_SHARE)
+    observed.data = draw_observed(*_cells(whole), OBSERVED_SHARE)
     observed.eliminate_zeros()
     return observed, whole - observed
 
@@ -30,15 +30,20 @@ def log_likelihood(mixtures: ArrayLike, word_topics: ArrayLike, counts: sparse.c
     `mixtures` (D, K) is p(topic | document) and `word_topics` (V, K) is p(word | topic). With the mixtures of the
     documents' translations, this gives the perplexity of a document given its translation.
     """
+    counts = count_matrix(counts)
+    return float((counts.data * np.log(word_probabilities(mixtures, word_topics, counts))).sum()), int(counts.sum())
+
+
+def word_probabilities(mixtures: ArrayLike, word_topics: ArrayLike, counts: sparse.csr_matrix) -> np.ndarray:
+    """p(word | document) for each cell of `counts`, which `count_matrix` has checked. Costs cells times K."""
     theta = np.ascontiguousarray(weight_table(mixtures, "mixtures"), dtype=np.float64)
     phi = np.ascontiguousarray(weight_table(word_topics, "word_topics"), dtype=np.float64)
-    counts = count_matrix(counts)
     if counts.shape != (len(theta), len(phi)) or theta.shape[1] != phi.shape[1]:
         raise ValueError(
             f"Expected mixtures (D, K), word_topics (V, K) and counts (D, V), but got {theta.shape}, {phi.shape} "
             f"and {counts.shape}."
         )
-    return native.sum_log_probabilities(*_cells(counts), theta, phi), int(counts.data.sum())
+    return cell_probabilities(*_cells(counts)[:2], theta, phi)
 
 
 def completion_perplexity(

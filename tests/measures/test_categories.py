@@ -45,8 +45,8 @@ def test_transfer_equals_scikit_learn():
 def test_transfer_gets_no_credit_for_remembering_a_translation():
     mixtures, labels = np.eye(60), np.random.default_rng(0).choice(list("abcdef"), 60).tolist()
     assert classifier_transfer(mixtures, labels, mixtures, labels).accuracy == 1
-    translations = [(row, 59 - row) for row in range(60)]
-    result = classifier_transfer(mixtures, labels, mixtures[::-1], labels[::-1], translations)
+    pairs = range(60), range(60)[::-1]
+    result = classifier_transfer(mixtures, labels, mixtures[::-1], labels[::-1], pairs)
     assert result.accuracy <= result.majority
 
 
