@@ -1,0 +1,118 @@
+"""Token lists to a sparse matrix of counts in one pass, and the limits on a vocabulary."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from numbers import Integral, Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+if TYPE_CHECKING:
+    from gensim.corpora import Dictionary
+
+BLOCK_TOKENS = 1 << 20
+
+
+class Counts:
+    """Each document's word counts, in blocks of rows: 8 bytes for each distinct word of a document."""
+
+    def __init__(self, documents: Iterable[Sequence[str]]) -> None:
+        ids: dict[str, int] = defaultdict(count().__next__)
+        self._blocks = list(_count_blocks(documents, ids))
+        self.words = list(ids)
+        if wrong := [word for word in self.words if not isinstance(word, str)]:
+            raise ValueError(f"A token is {wrong[0]!r}, not a string. Bags of words go straight to JointLdaModel.")
+
+    def frequencies(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each word, in how many documents and how often it occurs."""
+        documents, tokens = np.zeros((2, len(self.words)), np.int64)
+        for block in self._blocks:
+            documents += np.bincount(block.indices, minlength=len(self.words))
+            tokens += np.bincount(block.indices, block.data, len(self.words)).astype(np.int64)
+        return documents, tokens
+
+    @property
+    def filled_documents(self) -> int:
+        return sum(int(np.count_nonzero(np.diff(block.indptr))) for block in self._blocks)
+
+    def rewrite(self, words: list[str], replacements: Iterable[Iterable[str]]) -> None:
+        """Count each present word as its replacements instead, and keep only `words`."""
+        ids = {word: number for number, word in enumerate(words)}
+        rows = [[ids[word] for word in row if word in ids] for row in replacements]
+        indptr = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        indices = np.fromiter((number for row in rows for number in row), np.int32)
+        mapping = sparse.csr_matrix((np.ones_like(indices), indices, indptr), shape=(len(rows), len(words)))
+        for place, block in enumerate(self._blocks):
+            block.resize(block.shape[0], len(self.words))
+            self._blocks[place] = block @ mapping
+        self.words = words
+
+    def matrix(self) -> sparse.csr_matrix:
+        """Documents by words."""
+        matrix = sparse.vstack(self._blocks, format="csr")
+        matrix.sort_indices()
+        self._blocks = [matrix]
+        return matrix
+
+    def dictionary(self) -> "Dictionary":
+        from gensim.corpora import Dictionary
+
+        dictionary = Dictionary()
+        documents, tokens = self.frequencies()
+        dictionary.token2id = {word: number for number, word in enumerate(self.words)}
+        dictionary.dfs, dictionary.cfs = dict(enumerate(documents.tolist())), dict(enumerate(tokens.tolist()))
+        dictionary.num_docs = sum(block.shape[0] for block in self._blocks)
+        dictionary.num_pos, dictionary.num_nnz = int(tokens.sum()), int(documents.sum())
+        return dictionary
+
+
+def _count_blocks(documents: Iterable[Sequence[str]], ids: dict[str, int]) -> Iterator[sparse.csr_matrix]:
+    def block() -> sparse.csr_matrix:
+        shape = (len(ends) - 1, len(ids))
+        matrix = sparse.csr_matrix((np.ones(len(tokens), np.int32), np.array(tokens, np.int32), ends), shape=shape)
+        matrix.sum_duplicates()
+        return matrix.copy()  # Lets go of the room that the duplicates took.
+
+    tokens: list[int] = []
+    ends = array("i", [0])
+    for document in documents:
+        tokens += map(ids.__getitem__, document)
+        ends.append(len(tokens))
+        if len(tokens) >= BLOCK_TOKENS:
+            yield block()
+            tokens, ends = [], array("i", [0])
+    yield block()
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Which words to keep. The arguments are those of gensim's `filter_extremes`; None chooses by corpus."""
+
+    no_below: int | None = None
+    no_above: float | None = None
+    keep_n: int | None = 100_000
+
+    def __post_init__(self) -> None:
+        for name, value in (("no_below", self.no_below), ("keep_n", self.keep_n)):
+            if value is not None and not (isinstance(value, Integral) and value >= 1):
+                raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+        if self.no_above is not None and not (isinstance(self.no_above, Real) and 0 < self.no_above <= 1):
+            raise ValueError(f"no_above is a share of the documents, above 0 and at most 1, not {self.no_above!r}.")
+
+    def select(self, counts: Counts) -> list[str]:
+        """The words to keep, sorted."""
+        documents, tokens = counts.frequencies()
+        size, total = counts.filled_documents, tokens.sum()
+        # An automatic limit gives way when it would take the substance of a corpus, as it does in small or narrow ones.
+        usual = max(1, round(math.log10(max(size, 1)) - 0.2))
+        fewest = self.no_below or next(n for n in range(usual, 0, -1) if tokens[documents < n].sum() <= total / 3)
+        shares = (0.5, 0.9, 1) if size >= 100 else (1,)
+        share = self.no_above or next(s for s in shares if tokens[documents > s * size].sum() <= total / 3)
+        kept = np.flatnonzero((documents >= fewest) & (documents <= share * size))
+        ranked = sorted(zip((-documents[kept]).tolist(), (counts.words[number] for number in kept), strict=True))
+        return sorted(word for _, word in ranked[: self.keep_n])

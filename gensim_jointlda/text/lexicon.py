@@ -1,0 +1,69 @@
+"""The word for each written form, worked out once per form."""
+
+from collections.abc import Collection, Iterable
+from itertools import chain
+
+from .rules import Rules
+from .spelling import is_number, is_word, split_forms
+from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen, text_of
+
+MAX_CACHED = 500_000
+MAX_WORD_LENGTH = 48
+FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
+# A single letter of an alphabet is no word. From Thai on in Unicode, one character can be.
+FIRST_WORD_CHARACTER = "\u0e00"
+
+
+class Lexicon(dict[Piece, tuple[str, ...]]):
+    """A cache from a piece of text to one word for each of its forms. Looking a piece up analyses it."""
+
+    def __init__(
+        self, rules: Rules, stop_words: Iterable[str], *, lemmatize: bool, numbers: bool, pos: Collection[str]
+    ) -> None:
+        super().__init__()
+        self._rules = rules
+        self._stop_words = frozenset(map(rules.spell, stop_words))
+        self._lemmatize = lemmatize
+        self._numbers = numbers
+        self._pos = pos
+
+    def words(self, pieces: Iterable[Piece]) -> list[str]:
+        return list(chain.from_iterable(map(self.__getitem__, pieces)))
+
+    def __missing__(self, piece: Piece) -> tuple[str, ...]:
+        text, lemma, pos = piece if isinstance(piece, Tagged) else (piece, "", "")
+        forms = split_forms(text)
+        lemma = lemma if len(forms) == 1 and len(split_forms(lemma)) == 1 else ""
+        words = tuple([self._word(form, lemma, pos) for form in forms])
+        if len(self) >= MAX_CACHED:
+            self.clear()
+        if len(text_of(piece)) <= MAX_WORD_LENGTH:
+            self[piece] = words
+        return words
+
+    def _word(self, form: str, given_lemma: str, pos: str) -> str:
+        spelled = self._rules.spell(form) if is_word(form) else ""
+        if not spelled or (len(spelled) > MAX_WORD_LENGTH and spelled.isascii()):  # Encoded data, not a word.
+            return BOUNDARY
+        word = self._without_clitics(spelled) if "'" in spelled else spelled
+        if is_number(word):
+            if not self._numbers:
+                return Stop(word)
+        elif self._lemmatize and len(word) <= MAX_WORD_LENGTH:
+            lemma = self._rules.spell(given_lemma) if given_lemma else self._rules.lemma(word)
+            if word in self._stop_words:
+                return Stop(lemma or word)
+            word = lemma or word
+        if spelled in self._stop_words or word in self._stop_words or (len(word) == 1 and word < FIRST_WORD_CHARACTER):
+            return Stop(word)
+        if self._pos:
+            return word if pos in self._pos else Unchosen(word)
+        return Stop(word) if pos in FUNCTION_POS else word
+
+    def _without_clitics(self, word: str) -> str:
+        """Drop what the stop words list with an apostrophe, such as `'s` and `l'`."""
+        head, _, tail = word.rpartition("'")
+        if "'" + tail in self._stop_words:
+            return head
+        head, _, tail = word.partition("'")
+        return tail if head + "'" in self._stop_words else word

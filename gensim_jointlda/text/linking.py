@@ -1,0 +1,59 @@
+"""Fitting a dictionary to vocabularies that other tools made, and linking words that two corpora share."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import permutations
+
+import Stemmer
+
+from ..concepts import ConceptMap, fold
+from .preparation import Preparation
+from .rules import Rules
+
+Rewrite = Callable[[str], str]
+STEM_GAIN = 1.15  # Stems link a little more of any vocabulary, and much more of a stemmed one.
+STEMMERS = {"en": ("porter", "en")}
+
+
+def fit_to_tokens(entries: Sequence[str], vocabulary: Sequence[str], rules: Rules) -> list[str]:
+    """Write dictionary entries as a vocabulary of ready-made tokens does, without knowing how those were made.
+
+    An entry becomes the first token that matches it as written, in the common spelling (which covers points and
+    Chinese scripts), as a lemma, or, if the vocabulary proves to be stemmed, as a stem.
+    """
+    tokens = set(map(fold, vocabulary))
+    spelled = {rules.spell(token): token for token in sorted(tokens, reverse=True)}
+
+    def fit(words: Iterable[str], rewrite: Rewrite) -> list[str]:
+        return [word if word in tokens else spelled.get(rewrite(word), word) for word in words]
+
+    written = fit(entries, lambda entry: rules.spell(entry).replace(" ", rules.joiner))
+    lemmas = fit(written, lambda entry: entry if " " in entry else rules.lemma(rules.spell(entry)))
+    stems = max((fit(written, stem) for stem in _stemmers(rules.code)), key=lambda s: len(tokens & {*s}), default=[])
+    return stems if len(tokens & {*stems}) > STEM_GAIN * len(tokens & {*lemmas}) else lemmas
+
+
+def _stemmers(language: str) -> list[Rewrite]:
+    try:
+        return [Stemmer.Stemmer(name, 0).stemWord for name in STEMMERS.get(language, (language,))]
+    except KeyError:  # Snowball has no stemmer for the language.
+        return []
+
+
+def link_borrowed_words(
+    concepts: ConceptMap, vocabularies: Mapping[str, Sequence[str]], preparations: Mapping[str, Preparation | None]
+) -> ConceptMap:
+    """Link each word that the dictionary lacks to the token that another language makes of the same letters.
+
+    The model links equal tokens by itself. But English text turns the name `Windows` into `window`, while Spanish and
+    Chinese text leave it alone.
+    """
+    links = []
+    for owner, borrower in permutations(vocabularies, 2):
+        preparation = preparations[owner]
+        if preparation is not None and {owner, borrower} <= set(concepts.languages):
+            known = set(vocabularies[owner])
+            words = sorted(set(vocabularies[borrower]).difference(known, concepts.words(borrower)))
+            tokens = preparation.normalise(words)
+            pairs = [(token, word) for token, word in zip(tokens, words, strict=True) if token in known]
+            links += [ConceptMap(pairs, (owner, borrower))] if pairs else []
+    return concepts.merge(*links) if links else concepts
