@@ -1,0 +1,5 @@
+include "random.pxi"
+include "documents.pxi"
+include "sampler.pxi"
+include "normaliser.pxi"
+include "inference.pxi"

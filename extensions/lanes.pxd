@@ -1,0 +1,25 @@
+from libc.stdint cimport int32_t, uint16_t, uint32_t
+
+
+cdef extern from "lanes.h" nogil:
+    ctypedef struct lanes:
+        pass
+
+    int first_bit(unsigned bits)
+    void prefetch(const void* address)
+    lanes v_splat(float x)
+    lanes v_load(const float* p)
+    void v_store(float* p, lanes a)
+    lanes v_from_int(const int32_t* p)
+    lanes v_from_short(const uint16_t* p)
+    lanes v_add(lanes a, lanes b)
+    lanes v_sub(lanes a, lanes b)
+    lanes v_mul(lanes a, lanes b)
+    lanes v_div(lanes a, lanes b)
+    lanes v_cumulate(lanes a)
+    lanes v_last(lanes a)
+    float v_first(lanes a)
+    float v_total(lanes a)
+    unsigned v_greater(lanes a, lanes b)
+    lanes v_packed_weights(const uint32_t* entries, const float* row)
+    unsigned v_packed_matches(const uint32_t* entries, uint32_t topic)

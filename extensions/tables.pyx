@@ -1,0 +1,127 @@
+"""Turns bags of words into flat arrays, and count tables back into sparse matrices."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport floor
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
+from records cimport ROW_UNIT, Token
+
+import reprlib
+
+import numpy as np
+
+
+cdef extern from *:
+    """
+    static int has_avx2(void), has_avx512(void);
+    #if defined(__GNUC__) && defined(__x86_64__)
+    static int has_avx2(void) { return __builtin_cpu_supports("avx2"); }
+    static int has_avx512(void) {
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")
+            && __builtin_cpu_supports("avx512vl");
+    }
+    #elif defined(_M_X64)
+    #include <windows.h>
+    static int has_avx2(void) { return IsProcessorFeaturePresent(40); }
+    static int has_avx512(void) { return IsProcessorFeaturePresent(41); }
+    #else
+    static int has_avx2(void) { return 0; }
+    static int has_avx512(void) { return 0; }
+    #endif
+    """
+    bint has_avx2()
+    bint has_avx512()
+
+
+def instruction_sets():
+    """What this processor runs, the fastest first."""
+    return ["avx512"] * has_avx512() + ["avx2"] * has_avx2() + ["baseline"]
+
+
+@cython.boundscheck(True)
+def read_bags(documents, Py_ssize_t most_entries, name):
+    """Read from an iterator until `most_entries` pairs or documents are in. Returns starts, word ids and counts.
+
+    Ids and counts come back as floats, unchecked, so that the caller can say what is wrong with them.
+    """
+    cdef Py_ssize_t size = 0
+    cdef double[:, ::1] pairs = np.empty((256, 2))
+    cdef double word, count
+    starts = [0]
+    for document in documents:
+        try:
+            for word, count in document:
+                if size == pairs.shape[0]:
+                    pairs = np.concatenate((pairs, pairs))
+                pairs[size, 0], pairs[size, 1] = word, count
+                size += 1
+        except (TypeError, ValueError, OverflowError) as error:
+            raise ValueError(
+                f"Each document of {name} must be a list of (word id, count) pairs, as Dictionary.doc2bow() gives, "
+                f"but one is {reprlib.repr(document)}."
+            ) from error
+        starts.append(size)
+        if max(size, len(starts)) > most_entries:
+            break
+        PyErr_CheckSignals()
+    return np.array(starts, np.int64), np.asarray(pairs)[:size, 0], np.asarray(pairs)[:size, 1]
+
+
+def first_not_whole(const double[:] values, double limit=INT32_MAX):
+    """The index of the first value that is not a whole number in [0, limit), or -1."""
+    cdef Py_ssize_t index
+    for index in range(values.shape[0]):
+        if not (0 <= values[index] < limit and values[index] == floor(values[index])):
+            return index
+    return -1
+
+
+def place_tokens(
+    const int64_t[::1] starts, const int32_t[::1] words, const int32_t[::1] counts, const int64_t[::1] group_of,
+    const int64_t[::1] first_row, int64_t[::1] dealt, const int32_t[::1] row_block, const int64_t[::1] row_start,
+    int64_t[:, ::1] cursor, Token[::1] tokens,
+):
+    """Counting sort of a chunk's tokens by (block of rows, word); with `tokens=None` it only counts.
+
+    A group of documents deals its tokens in turn to its rows, `first_row[group]` up to `first_row[group + 1]`.
+    """
+    cdef Py_ssize_t document, entry, group, row, rows, _
+    cdef bint counting = tokens is None
+    cdef int64_t* position
+    with nogil:
+        for document in range(starts.shape[0] - 1):
+            group = group_of[document]
+            row, rows = first_row[group], first_row[group + 1] - first_row[group]
+            for entry in range(starts[document], starts[document + 1]):
+                for _ in range(counts[entry]):
+                    if rows > 1:
+                        row = first_row[group] + dealt[group] % rows
+                        dealt[group] += 1
+                    position = &cursor[row_block[row], words[entry]]
+                    if not counting:
+                        tokens[position[0]].row = <uint32_t>row_start[row]
+                    position[0] += 1
+
+
+def list_document_counts(
+    const uint16_t[::1] documents, const int64_t[::1] row_start, bint packed, Py_ssize_t topics,
+    int64_t[::1] starts, int32_t[::1] found_topics, int32_t[::1] found_counts,
+):
+    """Write the rows' counts as a CSR matrix. The outputs need one entry to spare."""
+    cdef Py_ssize_t row, index, size = 0
+    cdef const uint16_t* counts
+    cdef const uint32_t* entries
+    with nogil:
+        for row in range(row_start.shape[0] - 1):
+            starts[row] = size
+            counts = &documents[row_start[row] * ROW_UNIT]
+            entries = <const uint32_t*>counts
+            if packed:
+                for index in range(1, <Py_ssize_t>(entries[0] >> 16) + 1):
+                    found_topics[size], found_counts[size] = entries[index] >> 16, entries[index] & 0xFFFF
+                    size += 1
+            else:
+                for index in range(topics):
+                    found_topics[size], found_counts[size] = index, counts[index]
+                    size += counts[index] != 0
+        starts[row_start.shape[0] - 1] = size

@@ -1,0 +1,1 @@
+"""The one sampler behind every model, on flat arrays. docs/architecture.md follows the data through it."""

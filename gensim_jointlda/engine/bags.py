@@ -1,0 +1,112 @@
+"""Reads a gensim corpus once into checked, flat arrays."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .._native import tables
+from ..common.progress import progress_bar
+
+CHUNK_ENTRIES = 1 << 18
+MOST_WORDS = 1 << 26
+MOST_TOKENS = (1 << 31) - 1
+
+Corpus = Iterable[Iterable[tuple[Any, Any]]]
+
+
+class Chunk(NamedTuple):
+    """Consecutive documents in CSR form."""
+
+    starts: np.ndarray
+    words: np.ndarray
+    counts: np.ndarray
+
+    def lengths(self) -> np.ndarray:
+        """Tokens per document."""
+        return np.diff(np.concatenate(([0], np.cumsum(self.counts, dtype=np.int64)))[self.starts])
+
+    def matrix(self, words: int) -> sparse.csr_array:
+        """Documents by words."""
+        return sparse.csr_array((self.counts, self.words, self.starts), shape=(len(self.starts) - 1, words))
+
+
+@dataclass
+class Bags:
+    """One language's documents."""
+
+    chunks: list[Chunk]
+    lengths: np.ndarray
+    frequencies: np.ndarray
+
+    @classmethod
+    def read(cls, corpus: Corpus, words: int | None, name: str = "the corpus", progress: bool | None = None) -> "Bags":
+        """Iterate over `corpus` once. With `words=None`, the largest id sets the size of the vocabulary."""
+        chunks, lengths, frequencies = [], [np.zeros(0, np.int64)], np.zeros(words or 0, np.int64)
+        with progress_bar(None, f"Reading {name}", " documents", show=progress) as bar:
+            for chunk in read_chunks(corpus, words, name):
+                chunks.append(chunk)
+                lengths.append(chunk.lengths())
+                added = np.bincount(chunk.words, chunk.counts, len(frequencies)).astype(np.int64)
+                added[: len(frequencies)] += frequencies
+                frequencies = added
+                check_tokens(int(frequencies.sum()))
+                bar.update(len(lengths[-1]))
+        return cls(chunks, np.concatenate(lengths), frequencies)
+
+    def matrix(self, most_entries: int | None = None) -> sparse.csr_array:
+        """Documents by words. Past `most_entries`, only evenly spaced documents."""
+        words = len(self.frequencies)
+        step = max(1, -(-sum(len(chunk.words) for chunk in self.chunks) // most_entries)) if most_entries else 1
+        parts = [chunk.matrix(words)[::step] for chunk in self.chunks]
+        return sparse.vstack([sparse.csr_array((0, words), dtype=np.int32), *parts], format="csr")
+
+
+def check_tokens(tokens: int) -> None:
+    """Counts are 32-bit."""
+    if tokens > MOST_TOKENS:
+        raise ValueError(
+            f"The corpus has more than {MOST_TOKENS:,} tokens, the most that one run takes. "
+            "Train on a part of it and add the rest with update()."
+        )
+
+
+def read_chunks(corpus: Any, words: int | None, name: str = "the corpus") -> Iterator[Chunk]:
+    """Checked chunks of a gensim corpus, or of a sparse matrix of documents by words."""
+    done = 0
+    for starts, ids, counts in _raw_chunks(corpus, name):
+        if (entry := tables.first_not_whole(ids, MOST_WORDS if words is None else words)) >= 0:
+            raise ValueError(
+                f"Document {done + np.searchsorted(starts, entry, 'right') - 1} of {name} has the word id "
+                f"{ids[entry]:.15g}, but ids run from 0 to {(MOST_WORDS if words is None else words) - 1}. Build the "
+                "bags of words with the same Dictionary, after any call to filter_extremes()."
+            )
+        if (entry := tables.first_not_whole(counts)) >= 0:
+            raise ValueError(
+                f"Document {done + np.searchsorted(starts, entry, 'right') - 1} of {name} has the count "
+                f"{counts[entry]:g}. A Gibbs sampler gives each token a topic, so it needs whole counts from 0 to "
+                f"{MOST_TOKENS - 1:,}, not TF-IDF or other weights. Pass the output of doc2bow()."
+            )
+        done += len(starts) - 1
+        yield Chunk(starts, ids.astype(np.int32), counts.astype(np.int32))
+
+
+def _raw_chunks(corpus: Any, name: str) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    if sparse.issparse(getattr(corpus, "sparse", None)):  # gensim's Sparse2Corpus
+        corpus = corpus.sparse.T
+    if sparse.issparse(corpus):
+        matrix = corpus.tocsr()
+        cuts = np.searchsorted(matrix.indptr, np.arange(CHUNK_ENTRIES, matrix.nnz, CHUNK_ENTRIES))
+        bounds = np.unique([0, *cuts, matrix.shape[0]])
+        for first, last in zip(bounds, bounds[1:], strict=False):
+            starts = matrix.indptr[first : last + 1].astype(np.int64)
+            entries = slice(starts[0], starts[-1])
+            yield starts - starts[0], matrix.indices[entries].astype(float), matrix.data[entries].astype(float)
+        return
+    if not isinstance(corpus, Iterable) and not hasattr(corpus, "__getitem__"):
+        raise ValueError(f"Expected bags of words for {name}, such as [dictionary.doc2bow(tokens), ...]: {corpus!r}")
+    documents = iter(corpus)
+    while len((raw := tables.read_bags(documents, CHUNK_ENTRIES, name))[0]) > 1:
+        yield raw

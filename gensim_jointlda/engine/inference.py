@@ -1,0 +1,94 @@
+"""The topics of new documents. It is deterministic, and each document is independent of the others."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import digamma, gammaln
+
+from .bags import Chunk
+from .kernels import kernels
+
+# Entries times topics in one call to the kernel: enough to be worth a thread, and short enough for Ctrl-C.
+BATCH_CELLS = 1 << 21
+BOUND_STEPS = 10
+OWN = 1.0
+
+
+class Inference(NamedTuple):
+    """`word_topics` (words, topics) and `alpha` are padded to whole vectors."""
+
+    word_topics: np.ndarray
+    alpha: np.ndarray
+    topics: int
+    iterations: int
+    tolerance: float
+
+    def gamma(self, chunk: Chunk, workers: int = 1) -> np.ndarray:
+        """Alpha plus each document's expected topic counts. Costs entries times topics per iteration."""
+        expected = np.zeros((len(chunk.starts) - 1, len(self.alpha)), np.float32)
+
+        def fill(rows: slice) -> None:
+            starts = chunk.starts[rows.start : rows.stop + 1]
+            kernels().infer(
+                starts, chunk.words, chunk.counts, self.word_topics, self.alpha, self.iterations,
+                self.tolerance * self.topics, expected[rows], OWN
+            )  # fmt: skip
+
+        batches = self._batches(chunk)
+        if workers > 1 and len(batches) > 1:
+            with ThreadPoolExecutor(workers) as pool:
+                list(pool.map(fill, batches))
+        else:
+            for rows in batches:
+                fill(rows)
+        return (expected + self.alpha)[:, : self.topics]
+
+    def word_shares(self, words: np.ndarray, gamma: np.ndarray) -> np.ndarray:
+        """p(topic | word, document) for each of `words`, given one gamma or one per word."""
+        shares = self.word_topics[words, : self.topics] * gamma
+        return shares / shares.sum(axis=1, keepdims=True)
+
+    def word_counts(self, chunk: Chunk, gamma: np.ndarray) -> np.ndarray:
+        """The expected tokens of each word in each topic, (words, topics)."""
+        total = np.zeros((len(self.word_topics), self.topics), np.float32)
+        for rows in self._batches(chunk):
+            counts, document = self._entries(chunk, rows)
+            np.add.at(
+                total, counts.indices, self.word_shares(counts.indices, gamma[rows][document]) * counts.data[:, None]
+            )
+        return total
+
+    def bound(self, chunk: Chunk, gamma: np.ndarray, steps: int = BOUND_STEPS) -> float:
+        """A lower bound on the documents' log-probability, after `steps` of variational Bayes from `gamma`."""
+        alpha, total = self.alpha[: self.topics].astype(float), 0.0
+        for rows in self._batches(chunk):
+            counts, document = self._entries(chunk, rows)
+            phi, current = self.word_topics[counts.indices, : self.topics], gamma[rows].astype(float)
+            for step in range(steps + 1):
+                log_theta = digamma(current) - digamma(current.sum(axis=1, keepdims=True))
+                theta = np.exp(log_theta)
+                probability = np.einsum("ik,ik->i", theta[document], phi) + 1e-300
+                if step < steps:
+                    ratios = sparse.csr_array(
+                        (counts.data / probability, np.arange(counts.nnz), counts.indptr), (len(theta), counts.nnz)
+                    )
+                    current = alpha + theta * (ratios @ phi)
+            total += (counts.data * np.log(probability)).sum() + ((alpha - current) * log_theta).sum()
+            total += (gammaln(current) - gammaln(alpha)).sum()
+            total += (gammaln(alpha.sum()) - gammaln(current.sum(axis=1))).sum()
+        return float(total)
+
+    def _entries(self, chunk: Chunk, rows: slice) -> tuple[sparse.csr_array, np.ndarray]:
+        counts = chunk.matrix(len(self.word_topics))[rows]
+        return counts, np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+
+    def _batches(self, chunk: Chunk) -> list[slice]:
+        size, documents = max(1, BATCH_CELLS // len(self.alpha)), len(chunk.starts) - 1
+        if len(chunk.words) <= size:
+            return [slice(0, documents)]
+        bounds = sorted(
+            {0, documents, *np.searchsorted(chunk.starts, np.arange(size, len(chunk.words), size)).tolist()}
+        )
+        return [slice(first, last) for first, last in zip(bounds, bounds[1:], strict=False)]

@@ -1,0 +1,166 @@
+"""Lays the tokens out word by word, on a grid whose cells threads can sample side by side.
+
+Each language's documents and words are cut into the same number of blocks. Cells on one diagonal share no document
+and no concept. The grid depends on the data alone, which is why any number of threads gives the same model.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from .._native import tables
+from .bags import Bags
+from .edges import Edges
+from .kernels import LANES, width_of
+from .workspace import Workspace
+
+TOKEN = np.dtype([("row", np.uint32), ("topic", np.uint16), ("edge", np.uint16)])
+RUN = np.dtype([("start", np.int64), ("size", np.int32), ("word", np.int32)])
+ROW_UNIT = 16
+ROW_TOKENS = 65_535
+MOST_BLOCKS = 64
+SMALLEST_CELL = 8192
+LONGEST_RUN = 2048
+
+
+class Rows:
+    """Where documents keep their topic counts.
+
+    Translations form a group and share their counts. Counts are 16-bit, so a longer group deals its tokens evenly to
+    several rows.
+    """
+
+    def __init__(self, lengths: Sequence[np.ndarray], groups: Sequence[np.ndarray], topics: int, dense: bool) -> None:
+        self.groups, self.topics = groups, topics
+        group_lengths = np.bincount(np.concatenate(groups), np.concatenate(lengths)).astype(np.int64)
+        self.parts = np.maximum(1, -(-group_lengths // ROW_TOKENS))
+        self.first = np.concatenate(([0], np.cumsum(self.parts)))
+        row_lengths = np.repeat(-(-group_lengths // self.parts), self.parts)
+        self.most_entries = int(np.minimum(row_lengths, topics).sum())
+        self.packed = not dense and _packing_pays(row_lengths, topics)
+        if self.packed:
+            sizes = (np.minimum(row_lengths, topics) // LANES + 1) * 2 * LANES // ROW_UNIT
+        else:
+            sizes = np.full(len(row_lengths), width_of(topics) // ROW_UNIT)
+        self.start = np.concatenate(([0], np.cumsum(sizes)))
+        self.size = int(self.start[-1]) * ROW_UNIT
+        if self.start[-1] >= 1 << 32:
+            raise ValueError("The documents' topic counts would take over 128 GB. Use fewer topics or documents.")
+
+    def counts(self, documents: np.ndarray) -> sparse.csr_array:
+        """The table `documents` as a matrix of rows by topics."""
+        starts = np.empty(len(self.start), np.int64)
+        topics, counts = (np.empty(self.most_entries + 1, np.int32) for _ in range(2))
+        tables.list_document_counts(documents, self.start, self.packed, self.topics, starts, topics, counts)
+        size = starts[-1]
+        return sparse.csr_array((counts[:size], topics[:size], starts.astype(np.int32)), (len(starts) - 1, self.topics))
+
+    def of_documents(self, language: int) -> sparse.csr_array:
+        """The matrix that adds up each document's rows."""
+        rows = self.first[-1]
+        return sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), self.first))[self.groups[language]]
+
+
+class Grid:
+    """One language's runs of tokens, cell by cell."""
+
+    def __init__(self, blocks: int, runs: np.ndarray, cells: np.ndarray) -> None:
+        self.blocks, self.runs, self.cells = blocks, runs, cells
+
+    def diagonals(self, active: np.ndarray) -> list[list[tuple[int, np.ndarray]]]:
+        """The number and the runs of each cell that has `active` words."""
+        kept = active[self.runs["word"]]
+        parts = np.split(self.runs[kept], np.searchsorted(self.cells[kept], np.arange(1, self.blocks**2)))
+        steps = np.arange(self.blocks)
+        diagonals = (steps * self.blocks + (steps + shift) % self.blocks for shift in steps)
+        return [[(int(cell), parts[cell]) for cell in cells if len(parts[cell])] for cells in diagonals]
+
+
+class Layout:
+    """All tokens, at 8 bytes each. It empties the chunks of `bags` as it goes, so that both are never held whole."""
+
+    def __init__(self, bags: Sequence[Bags], rows: Rows, edges: Edges, workspace: Workspace) -> None:
+        self.rows = rows
+        sizes = [int(part.lengths.sum()) for part in bags]
+        self.tokens = workspace.zeros(sum(sizes) + 1, TOKEN)  # The kernel looks one token ahead.
+        # Streams and long runs see each other's moves late. Both shrink with the corpus, down to exact Gibbs sampling.
+        smallest = min((size for size in sizes if size), default=0)
+        self.streams = int(np.clip(smallest // 1024, 1, LANES))
+        self.longest_run = int(np.clip(smallest // max(4 * rows.topics, 256), 1, LONGEST_RUN))
+        self._dealt = [np.zeros(len(rows.parts), np.int64) for _ in range(2)]
+        clusters = edges.clusters()
+        self.grids = [
+            self._place(part, language, sum(sizes[:language]), edges, clusters) for language, part in enumerate(bags)
+        ]
+        del self._dealt
+
+    def runs_of(self, language: int, words: np.ndarray) -> np.ndarray:
+        """The language's runs of the chosen words."""
+        runs = self.grids[language].runs
+        return runs[words[runs["word"]]]
+
+    def _place(self, bags: Bags, language: int, start: int, edges: Edges, clusters: np.ndarray) -> Grid:
+        rows, words = self.rows, edges.words_of(language)
+        groups = rows.groups[language]
+        blocks = _count_blocks(bags.frequencies, np.diff(edges.first)[words], rows.topics)
+        row_tokens = np.bincount(groups, bags.lengths, len(rows.parts)) / rows.parts
+        row_block = _cut(np.repeat(row_tokens, rows.parts), blocks)
+        word_block = _cut_clusters(clusters[words], bags.frequencies, blocks)
+
+        def sort_chunks(cursor: np.ndarray, tokens: np.ndarray | None) -> None:
+            done, dealt = 0, self._dealt[tokens is not None]
+            for index in range(len(bags.chunks)):
+                chunk = bags.chunks[index] if tokens is None else bags.chunks.pop(0)
+                group_of = groups[done : (done := done + len(chunk.starts) - 1)]
+                tables.place_tokens(*chunk, group_of, rows.first, dealt, row_block, rows.start, cursor, tokens)
+
+        cursor = np.zeros((blocks, len(word_block)), np.int64)
+        sort_chunks(cursor, None)
+        order = np.argsort(word_block, kind="stable")
+        block, word = np.nonzero(cursor[:, order])
+        word = order[word]
+        sizes = cursor[block, word]
+        cursor[block, word] = starts = start + np.cumsum(sizes) - sizes
+        sort_chunks(cursor, self.tokens)
+
+        pieces = -(-sizes // self.longest_run)
+        skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * self.longest_run
+        runs = np.empty(len(skipped), RUN)
+        runs["start"] = np.repeat(starts, pieces) + skipped
+        runs["size"] = np.minimum(np.repeat(sizes, pieces) - skipped, self.longest_run)
+        runs["word"] = np.repeat(word + words.start, pieces)
+        return Grid(blocks, runs, np.repeat((block * blocks + word_block[word]).astype(np.int16), pieces))
+
+
+def _packing_pays(lengths: np.ndarray, topics: int) -> bool:
+    """Compare the cost of a token, in dense vectors. A document uses about length ** 0.7 topics."""
+    if not lengths.any():
+        return False
+    packed_vectors = np.minimum(lengths**0.7, topics) // LANES + 1
+    return bool(10 + 8 * np.average(packed_vectors, weights=lengths) < topics / LANES)
+
+
+def _count_blocks(frequencies: np.ndarray, edges: np.ndarray, topics: int) -> int:
+    """As many blocks as pay: each block of documents builds every word's row again."""
+    tokens, vectors = frequencies.sum(), width_of(topics) // LANES
+    token_cost, row_cost = 20 + min(vectors, 40), 30 + 4 * vectors * edges
+    blocks = 1
+    while blocks < MOST_BLOCKS and tokens >= (2 * blocks) ** 2 * SMALLEST_CELL:
+        if blocks > 1 and np.minimum(frequencies, 2 * blocks) @ row_cost > 0.15 * tokens * token_cost:
+            break
+        blocks *= 2
+    return blocks
+
+
+def _cut(sizes: np.ndarray, blocks: int) -> np.ndarray:
+    """Consecutive blocks of about equal size."""
+    middles = np.cumsum(sizes) - sizes / 2
+    return np.minimum(middles * blocks // max(sizes.sum(), 1), blocks - 1).astype(np.int32)
+
+
+def _cut_clusters(clusters: np.ndarray, frequencies: np.ndarray, blocks: int) -> np.ndarray:
+    """Each word's block. Clusters stay whole, and are shuffled so that every block has frequent and rare words."""
+    _, cluster = np.unique(clusters, return_inverse=True)
+    place = np.random.default_rng(0).permutation(len(cluster))[cluster]
+    return _cut(np.bincount(place, frequencies), blocks)[place]

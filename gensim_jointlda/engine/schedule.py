@@ -1,0 +1,76 @@
+"""When each phase of training ends."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+MEASURE_EVERY = 10
+SNAPSHOTS = 16
+# Training has converged when this many sweeps gain less than TOLERANCE nats per token.
+WINDOW = 30
+TOLERANCE = 0.005
+LONGEST_STAGE = 300
+LONGEST_BURN_IN = 1500
+
+
+@dataclass
+class Schedule:
+    """Sweeps up to `stage_end` sample linked words only; those from `burn_in` to `end` are averaged.
+
+    A boundary that is None is set when the log-likelihood stops rising.
+    """
+
+    stage_end: int | None
+    burn_in: int | None
+    end: int | None
+    fewest: int = 0
+    done: int = 0
+    history: list[tuple[int, float]] = field(default_factory=list)
+
+    @classmethod
+    def plan(cls, sweeps: int | None, fewest: int, staged: bool) -> "Schedule":
+        if sweeps is None:
+            return cls(None if staged else 0, None, None, fewest)
+        return cls(sweeps // 3 if staged else 0, sweeps - -(-sweeps // 4), sweeps)
+
+    @property
+    def staged(self) -> bool:
+        return self.stage_end is None or self.done < self.stage_end
+
+    @property
+    def averaging(self) -> bool:
+        return self.burn_in is not None and self.done > self.burn_in
+
+    @property
+    def finished(self) -> bool:
+        return self.done == self.end
+
+    @property
+    def measures_next(self) -> bool:
+        return (self.done + 1) % MEASURE_EVERY == 0 or self.done + 1 == self.end
+
+    @property
+    def takes_snapshot(self) -> bool:
+        """Snapshots are evenly spaced, back from the last sweep."""
+        if self.burn_in is None or self.end is None or not self.averaging:
+            return False
+        return (self.end - self.done) % max(3, -(-(self.end - self.burn_in) // SNAPSHOTS)) == 0
+
+    def advance(self, log_likelihood: float | None) -> None:
+        """Count a sweep, with its log-likelihood per token if it was measured."""
+        self.done += 1
+        if log_likelihood is None:
+            return
+        self.history.append((self.done, log_likelihood))
+        if self.stage_end is None:
+            if self._converged(since=0) or self.done >= LONGEST_STAGE:
+                self.stage_end = self.done
+        elif self.end is None and (self._converged(since=self.stage_end) or self.done >= LONGEST_BURN_IN):
+            self.end = max(self.fewest, self.done + self.done // 3)
+            self.burn_in = self.end - self.done // 3
+
+    def _converged(self, since: int) -> bool:
+        """Compare the means of the last two windows, since single sweeps are noisy."""
+        size = WINDOW // MEASURE_EVERY
+        recent = [value for sweep, value in self.history if sweep > since][-2 * size :]
+        return len(recent) == 2 * size and np.mean(recent[size:]) - np.mean(recent[:size]) < TOLERANCE

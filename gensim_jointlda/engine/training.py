@@ -1,0 +1,86 @@
+"""The training loop."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from ..common.progress import progress_bar
+from .edges import Edges
+from .estimate import LanguageEstimate, Snapshots
+from .sampler import Sampler
+from .schedule import MEASURE_EVERY, Schedule
+
+# Priors learned from the random start would be far too flat.
+LEARN_AFTER = 20
+
+
+class Wiring(Protocol):
+    """Chooses the edges, and the words to sample, as training goes."""
+
+    staged: bool
+
+    def start(self, schedule: Schedule) -> tuple[Edges, np.ndarray]:
+        """The first edges and active words."""
+
+    def revise(self, sampler: Sampler, schedule: Schedule) -> tuple[Edges, np.ndarray] | None:
+        """Other edges or active words for the next sweep, if they should change."""
+
+
+class Training:
+    """Runs a sampler through a schedule."""
+
+    def __init__(self, sampler: Sampler, wiring: Wiring, schedule: Schedule) -> None:
+        self.sampler, self.wiring, self.schedule = sampler, wiring, schedule
+        self.snapshots: Snapshots | None = None
+
+    def run(self, after_sweep: Callable[[], None], progress: bool | None) -> None:
+        schedule = self.schedule
+        with progress_bar(None, "Sampling", " sweeps", schedule.end, progress) as bar:
+            while not schedule.finished:
+                self._step()
+                bar.total = schedule.end
+                bar.update(schedule.done - bar.n)
+                after_sweep()
+
+    def estimate(self) -> list[LanguageEstimate]:
+        """The topics so far."""
+        snapshots = self.snapshots
+        if snapshots is None:
+            snapshots = Snapshots(self.sampler)
+            snapshots.add(self.sampler)
+        return snapshots.estimate(self.sampler)
+
+    def _step(self) -> None:
+        sampler, schedule = self.sampler, self.schedule
+        if not schedule.averaging and (change := self.wiring.revise(sampler, schedule)):
+            sampler.connect(*change)
+        measure = schedule.measures_next
+        log_weight = sampler.sweep(measure)
+        schedule.advance(self._log_likelihood(log_weight) if measure else None)
+        if sampler.normalised:
+            sampler.refresh_normaliser()
+        if schedule.done % MEASURE_EVERY == 0 and schedule.done >= LEARN_AFTER and not schedule.averaging:
+            self._learn()
+        if schedule.takes_snapshot:
+            self.snapshots = self.snapshots or Snapshots(sampler)
+            self.snapshots.add(sampler)
+
+    def _log_likelihood(self, log_weight: float) -> float:
+        """The mean log-probability of a token, given all the other tokens' topics."""
+        lengths, priors = self.sampler.row_lengths, self.sampler.priors
+        alpha_sums = priors.document_table().sum(axis=1)[priors.alpha_row]
+        divisors = (lengths * np.log(np.maximum(lengths - 1, 0) + alpha_sums)).sum()
+        return float((log_weight - divisors) / max(lengths.sum(), 1))
+
+    def _learn(self) -> None:
+        sampler, priors = self.sampler, self.sampler.priors
+        if priors.learn_alpha != "no":
+            priors.fit_alpha(sampler.document_counts())
+        if priors.learn_eta:
+            u = sampler.u[:, : sampler.topics] if sampler.normalised else None
+            priors.fit_eta(sampler.counts, sampler.reach, u)
+        if sampler.edges.has_choices:
+            sampler.edges.learn_weights(sampler.edge_tokens())
+        if priors.learn_alpha != "no" or priors.learn_eta or sampler.edges.has_choices:
+            sampler.take_priors()

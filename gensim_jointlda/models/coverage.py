@@ -1,0 +1,115 @@
+"""Checks that the dictionary, the labels or the linked documents really tie the languages together."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from ..common.languages import language_code
+from ..concepts import ConceptMap, fold
+from ..engine.lexicon import Lexicon
+from ..engine.links import Links, Synsets, resolve, synset_pairs
+from .fit import Coverage
+
+# A dictionary links almost nothing when it links less than this of some language's words, or of its tokens.
+FEWEST_WORDS = 0.002
+FEWEST_TOKENS = 0.01
+# The columns are the wrong way round when the other way links this many times as many pairs.
+SWAP_RATIO = 2
+
+
+def measure_coverage(lexicon: Lexicon, links: Links) -> list[Coverage]:
+    """For each language. An analysed word is linked if one of its lemmas is."""
+    linked_terms = np.bincount(np.concatenate((links.left, links.right)), minlength=len(lexicon.term_language))
+    linked = np.bincount(lexicon.paths.word, linked_terms[lexicon.paths.term]) > 0
+    parts = [lexicon.words_of(language) for language in range(len(lexicon.languages))]
+    counts = [(lexicon.frequencies[part], lexicon.frequencies[part][linked[part]]) for part in parts]
+    return [
+        Coverage(int(np.count_nonzero(every)), int(np.count_nonzero(some)), int(every.sum()), int(some.sum()))
+        for every, some in counts
+    ]
+
+
+def dictionary_ties(concepts: ConceptMap, lexicon: Lexicon, links: Links, synsets: Synsets) -> list[tuple[str, str]]:
+    """The pairs of languages that the dictionary ties. Raises if it is the wrong way round, or of no use."""
+    languages, codes = lexicon.languages, list(map(language_code, lexicon.languages))
+    translations = _translations(lexicon, Links.union([links, synset_pairs(synsets, lexicon)]))
+    if len(concepts.languages) == 2 and set(concepts.languages) <= set(codes):
+        _check_order(concepts, lexicon, translations)
+    ties, weakest = [], []
+    for a, b in combinations(range(len(languages)), 2):
+        pairs = translations.between(lexicon.terms_of(a), lexicon.terms_of(b))
+        coverage = measure_coverage(lexicon, pairs.shifted(lexicon.term_starts[a], lexicon.term_starts[b]))
+        weak = [side for side in (a, b) if _is_weak(coverage[side])]
+        weakest += [f"in {languages[side]}, {coverage[side]}" for side in weak]
+        if not weak:
+            ties.append((languages[a], languages[b]))
+    within_a_language = synsets or any(lexicon.analysed)
+    if not ties and not (within_a_language and len(set(concepts.languages) & set(codes)) == 1):
+        found = f" ({weakest[0]})" if weakest else ""
+        raise ValueError(f"The dictionary links almost nothing{found}. {_likely_cause(concepts, lexicon)}")
+    return ties
+
+
+def check_connected(languages: Sequence[str], ties: Iterable[tuple[str, str]]) -> None:
+    """Languages that nothing ties would get unrelated topics under shared numbers."""
+    graph = np.eye(len(languages))
+    for a, b in ties:
+        graph[languages.index(a), languages.index(b)] = 1
+    component = connected_components(graph, directed=False)[1]
+    main = Counter(component.tolist()).most_common(1)[0][0]
+    if apart := [language for language, part in zip(languages, component, strict=True) if part != main]:
+        rest = [language for language in languages if language not in apart]
+        raise ValueError(
+            f"Nothing ties {', '.join(apart)} to {', '.join(rest)}, so their topics would not be shared. Give a "
+            "dictionary that links their words (concepts=), documents that are translations (links=) or labels that "
+            "they share (labels=), or use method='muto'."
+        )
+
+
+def _is_weak(coverage: Coverage) -> bool:
+    return (
+        coverage.linked_words <= FEWEST_WORDS * coverage.words
+        or coverage.linked_tokens <= FEWEST_TOKENS * coverage.tokens
+    )
+
+
+def _translations(lexicon: Lexicon, links: Links) -> Links:
+    """Without pairs such as `hotel hotel`, which a dictionary of any language, in any order, would link."""
+    terms = np.array([fold(term) for terms in lexicon.terms.values() for term in terms], object)
+    return links.select(terms[links.left] != terms[links.right])
+
+
+def _check_order(concepts: ConceptMap, lexicon: Lexicon, translations: Links) -> None:
+    if len(translations.left) > np.diff(lexicon.term_starts).min() / 2:
+        return
+    swapped = len(_translations(lexicon, resolve(concepts.swapped(), lexicon)[0]).left)
+    if swapped > SWAP_RATIO * len(translations.left):
+        raise ValueError(
+            f"The dictionary's columns seem to be in the other order: as {concepts.languages} it links "
+            f"{len(translations.left):,} pairs of the corpora's words, and swapped it links {swapped:,}. "
+            f"Give languages={concepts.languages[::-1]}."
+        )
+
+
+def _likely_cause(concepts: ConceptMap, lexicon: Lexicon) -> str:
+    codes = list(map(language_code, lexicon.languages))
+    if not len(concepts):
+        return "It has no entries."
+    if len(codes) == 1:
+        return f"The corpus has one language, so give one in each of {concepts.languages}, or leave concepts out."
+    if len(set(codes) & set(concepts.languages)) < 2:
+        return f"Its languages are {concepts.languages}, but the corpora's are {lexicon.languages}. Name them alike."
+    examples = []
+    for number, (language, terms) in enumerate(lexicon.terms.items()):
+        frequent = [terms[term] for term in np.argsort(-lexicon.term_counts[lexicon.terms_of(number)])[:4]]
+        entries = concepts.words(language)
+        examples.append(
+            f"in {language} the corpus has {frequent} and the dictionary {entries[:: len(entries) // 4 + 1]}"
+        )
+    return (
+        "Either it is for other languages, or its words are not prepared as the texts are (lemmas, stems, script, "
+        f"segmentation): {'; '.join(examples)}. JointLdaModel.from_texts() prepares both alike."
+    )

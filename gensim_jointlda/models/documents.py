@@ -1,0 +1,102 @@
+"""New documents as a model counts them: raw text, tokens or bags of words."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, islice, repeat
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..engine.bags import Chunk, read_chunks
+from ..text import Document
+from .fit import Fit
+from .translation import dictionary_translations
+
+BATCH = 4096
+
+
+def tokenize(fit: Fit, language: str, documents: Iterable[Any]) -> Iterator[Sequence[Any]]:
+    """Raw text goes through the preparation that the model remembers. Other documents pass as they are."""
+    if isinstance(documents, str | Mapping | Document):
+        raise ValueError("Expected a list of documents in one language. Put a single one in a list: [text].")
+    preparation = fit.languages[language].preparation
+    contents = ((item.content or ()) if isinstance(item, Document) else item for item in documents)
+    for raw, run in groupby(contents, key=lambda content: isinstance(content, str)):
+        if raw and preparation is None:
+            raise ValueError(
+                f"The model was trained on tokens or bags of words in {language}, so it does not know how to split raw "
+                "text. Give tokens prepared as its training documents were, or train with JointLdaModel.from_texts()."
+            )
+        yield from preparation.tokens(run) if raw else run
+
+
+def count(fit: Fit, language: str, documents: Any) -> Iterator[tuple[Chunk, list[str]]]:
+    """Chunks of documents, each with its unseen words. Their ids follow the vocabulary's, in alphabetical order."""
+    part = fit.languages[language]
+    if sparse.issparse(getattr(documents, "sparse", documents)):
+        yield from zip(read_chunks(documents, len(part.words)), repeat([]))
+        return
+    contents = tokenize(fit, language, documents)
+    while batch := [item if isinstance(item, list | tuple) else _listed(item) for item in islice(contents, BATCH)]:
+        if isinstance(next(chain.from_iterable(batch), None), str):
+            yield _count_tokens(batch, part.dictionary.token2id)
+        else:
+            yield from zip(read_chunks(batch, len(part.words)), repeat([]))
+
+
+def known_counts(fit: Fit, language: str, documents: Any) -> sparse.csr_array:
+    """Documents by the words of the vocabulary."""
+    size = len(fit.languages[language].words)
+    parts = [chunk.matrix(size + len(unseen))[:, :size] for chunk, unseen in count(fit, language, documents)]
+    return sparse.vstack([sparse.csr_array((0, size), dtype=np.int32), *parts], format="csr")
+
+
+def with_unseen(fit: Fit, language: str, chunk: Chunk, unseen: list[str]) -> tuple[Chunk, np.ndarray]:
+    """The chunk over its own words only, and their (words, topics) table. An unseen word stands for its relatives."""
+    known = fit.languages[language].estimate.word_topics
+    if not unseen:
+        return chunk, known
+    used, words = np.unique(chunk.words, return_inverse=True)
+    table = np.zeros((len(used), known.shape[1]), np.float32)
+    table[: -len(unseen)] = known[used[: -len(unseen)]]
+    for row, word in enumerate(unseen, len(used) - len(unseen)):
+        for other, term in _relatives(fit, language, word):
+            table[row] += fit.languages[other].term_topics[term]
+    kept = table.any(axis=1)[words]
+    starts = np.concatenate(([0], np.cumsum(kept)))[chunk.starts]
+    return Chunk(starts, words[kept].astype(np.int32), chunk.counts[kept]), table
+
+
+def _relatives(fit: Fit, language: str, word: str) -> Iterator[tuple[str, int]]:
+    """The known terms that a word spells, is a form of, or translates to."""
+    for lemma, _ in fit.lemmas_of(language, word):
+        if (term := fit.languages[language].term_numbers.get(lemma)) is not None:
+            yield language, term
+            continue
+        for other, part in fit.languages.items():
+            if other != language:
+                spellings = [lemma] if fit.settings.method == "joint" else []
+                for translation in dictionary_translations(fit, lemma, language, other) or spellings:
+                    if (term := part.term_numbers.get(translation)) is not None:
+                        yield other, term
+
+
+def _count_tokens(documents: list[Any], numbers: Mapping[str, int]) -> tuple[Chunk, list[str]]:
+    tokens = list(chain.from_iterable(documents))
+    if set(map(type, tokens)) != {str} and (wrong := [token for token in tokens if not isinstance(token, str)]):
+        raise ValueError(f"A list of tokens holds {wrong[0]!r}. Give all documents as tokens, or all as bags of words.")
+    words = np.fromiter(map(numbers.get, tokens, repeat(-1)), np.int64, len(tokens))
+    missing = np.flatnonzero(words < 0)
+    spellings = [tokens[index] for index in missing.tolist()]
+    unseen = {word: number for number, word in enumerate(sorted(set(spellings)), len(numbers))}
+    words[missing] = [unseen[word] for word in spellings]
+    rows = np.repeat(np.arange(len(documents)), list(map(len, documents)))
+    keys, counts = np.unique(rows << 32 | words, return_counts=True)
+    starts = np.searchsorted(keys >> 32, np.arange(len(documents) + 1))
+    return Chunk(starts, (keys & 0xFFFFFFFF).astype(np.int32), counts.astype(np.int32)), list(unseen)
+
+
+def _listed(document: Any) -> list[Any]:
+    if not isinstance(document, Iterable):
+        raise ValueError(f"A document must be text, a list of tokens or a bag of words, not {document!r}.")
+    return list(document)

@@ -1,0 +1,98 @@
+"""All that a model knows. Training makes a new `Fit` and never changes an old one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from gensim.corpora import Dictionary
+from scipy import sparse
+
+from ..common.languages import language_code
+from ..concepts import ConceptMap, fold
+from ..engine.estimate import LanguageEstimate
+from ..engine.kernels import padded
+from ..engine.links import Links
+from .settings import Settings
+
+Label = str | int
+
+
+class Coverage(NamedTuple):
+    """How much of a language's training text the given dictionary links to another language."""
+
+    words: int
+    linked_words: int
+    tokens: int
+    linked_tokens: int
+
+    def __str__(self) -> str:
+        words, tokens = self.linked_words / max(self.words, 1), self.linked_tokens / max(self.tokens, 1)
+        return (
+            f"{self.linked_words:,} of {self.words:,} words ({words:.0%}) and "
+            f"{self.linked_tokens:,} of {self.tokens:,} tokens ({tokens:.0%}) are linked"
+        )
+
+
+@dataclass(frozen=True)
+class LanguageFit:
+    """One language. `terms` are the lemmas where it has analyses, and otherwise the `words`."""
+
+    dictionary: Dictionary
+    words: list[str]
+    terms: list[str]
+    frequencies: np.ndarray
+    lengths: np.ndarray
+    estimate: LanguageEstimate
+    coverage: Coverage
+    boosts: sparse.csr_array | None = None  # (words, topics), added to eta
+    ids: list[Any] | None = None
+    preparation: Any = None
+
+    @cached_property
+    def topic_tokens(self) -> np.ndarray:
+        return self.estimate.word_counts.sum(axis=0, dtype=float)
+
+    @property
+    def term_topics(self) -> np.ndarray:
+        return self.estimate.word_topics if self.estimate.term_topics is None else self.estimate.term_topics
+
+    @cached_property
+    def term_numbers(self) -> dict[str, int]:
+        """By folded spelling. Of terms that differ only in case, the first."""
+        keys = [(fold(term), number) for number, term in reversed(list(enumerate(self.terms)))]
+        return {key.replace("_", " "): number for key, number in keys if "_" in key} | dict(keys)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`links` has a key for each two languages in order, and counts terms from the start of each."""
+
+    languages: dict[str, LanguageFit]
+    settings: Settings
+    alpha: np.ndarray
+    eta: float
+    concepts: ConceptMap | None
+    topic_labels: list[Label | None]
+    links: dict[tuple[str, str], Links] = field(default_factory=dict)
+    history: list[tuple[int, float]] = field(default_factory=list)
+    updates: int = 0
+
+    @cached_property
+    def padded_alpha(self) -> np.ndarray:
+        return padded(self.alpha)
+
+    def lemmas_of(self, language: str, word: str) -> Sequence[tuple[str, float]]:
+        """A word's candidate lemmas with their prior weights. A word without analyses is its own lemma."""
+        analyses = self.concepts.analyses.get(language_code(language), {}) if self.concepts is not None else {}
+        return analyses.get(fold(word), ((fold(word), 1.0),))
+
+
+def untrained(dictionary: Dictionary, words: list[str], topics: int, boosts: sparse.csr_array | None) -> LanguageFit:
+    """A language with no documents yet. Its uniform topics take no memory."""
+    uniform = padded(np.full(topics, 1 / len(words)))
+    nothing = [sparse.csr_array((rows, topics), dtype=np.float32) for rows in (len(words), 0)]
+    estimate = LanguageEstimate(np.broadcast_to(uniform, (len(words), len(uniform))), *nothing, None, None)
+    frequencies, lengths = np.zeros(len(words), np.int64), np.zeros(0, np.int64)
+    return LanguageFit(dictionary, words, words, frequencies, lengths, estimate, Coverage(0, 0, 0, 0), boosts)

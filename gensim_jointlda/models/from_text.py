@@ -1,0 +1,86 @@
+"""What a model trained from raw text remembers, and how it takes more."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from gensim.corpora import Dictionary
+from scipy import sparse
+
+from ..text import Document, Prepared
+from ..text.counting import Counts
+from .documents import tokenize
+from .fit import Fit
+from .settings import by_language
+from .vocabulary import copy_dictionary
+
+# A word joins a trained model once this many new documents have it.
+NEW_WORD_DOCUMENTS = 2
+
+
+def training_options(prepared: Prepared, options: Mapping[str, Any]) -> dict[str, Any]:
+    """`options` with the documents' own labels and links where asked for, and seed words written as tokens."""
+    options = dict(options)
+    for name, own, field in (("labels", prepared.labels, "label"), ("links", prepared.pairs, "pair")):
+        if options.get(name) is True and not any(map(any, own.values())):
+            raise ValueError(f"{name}=True takes each document's {field}, but no document has one.")
+        if isinstance(options.get(name), bool):
+            options[name] = own if options[name] else None
+    if isinstance(seeds := options.get("seed_words"), Mapping):
+        options["seed_words"] = {name: _as_tokens(words, prepared) for name, words in seeds.items()}
+    return options
+
+
+def remembering(fit: Fit, prepared: Prepared) -> Fit:
+    """`fit` with each language's preparation and document ids."""
+    parts = {name: replace(part, preparation=prepared.preparations[name]) for name, part in fit.languages.items()}
+    return with_last_ids(replace(fit, languages=parts), prepared.ids)
+
+
+def with_last_ids(fit: Fit, ids: Mapping[str, list[Any]]) -> Fit:
+    """Name each language's latest documents. A document without an id goes by its number."""
+    parts = dict(fit.languages)
+    for language, latest in ids.items():
+        named = (parts[language].ids or [])[: len(parts[language].lengths) - len(latest)]
+        named += [None] * (len(parts[language].lengths) - len(latest) - len(named)) + latest
+        plain = [
+            number if id_ is None else id_ if isinstance(id_, str | int) else str(id_)
+            for number, id_ in enumerate(named)
+        ]
+        parts[language] = replace(parts[language], ids=plain)
+    return replace(fit, languages=parts)
+
+
+def additions(fit: Fit, texts: Any) -> tuple[dict[str, sparse.csr_array], dict[str, Dictionary], dict[str, list[Any]]]:
+    """The counts of new texts, the vocabularies extended by their words, and their ids."""
+    corpus, id2word = {}, {}
+    ids: dict[str, list[Any]] = {}
+    for language, documents in by_language(texts, tuple(fit.languages), "texts").items():
+        part = fit.languages[language]
+        if isinstance(documents, str):
+            raise ValueError("Expected a list of documents. Put a single one in a list: [text].")
+        counts = Counts(tokenize(fit, language, _noting_ids(documents, ids.setdefault(language, []))))
+        found = counts.dictionary()
+        seen = {word: found.dfs[number] for word, number in found.token2id.items()}
+        new = [word for word in seen if seen[word] >= NEW_WORD_DOCUMENTS and word not in part.dictionary.token2id]
+        dictionary = id2word[language] = copy_dictionary(part.dictionary, language)
+        dictionary.token2id |= {word: number for number, word in enumerate(new, len(part.words))}
+        counts.rewrite([*part.words, *new], ([word] for word in counts.words))
+        corpus[language] = counts.matrix()
+    return corpus, id2word, ids
+
+
+def _noting_ids(documents: Iterable[Any], ids: list[Any]) -> Iterator[Any]:
+    for document in documents:
+        ids.append(document.id if isinstance(document, Document) else None)
+        yield document
+
+
+def _as_tokens(seeds: Any, prepared: Prepared) -> dict[str, list[str]]:
+    tokens = {}
+    for language, given in by_language(seeds, tuple(prepared.corpus), "each topic's seed words").items():
+        words, preparation = [given] if isinstance(given, str) else list(given), prepared.preparations[language]
+        normal = preparation.normalise(words) if preparation else words
+        known = prepared.id2word[language].token2id
+        tokens[language] = [word if word in known else token or word for word, token in zip(words, normal, strict=True)]
+    return tokens

@@ -1,0 +1,283 @@
+"""`LdaModel`'s interface, for one language of a fit."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NoReturn
+
+import numpy as np
+from gensim import matutils, utils
+from gensim.corpora import Dictionary
+from gensim.interfaces import TransformedCorpus
+from gensim.models import LdaModel
+from gensim.models.ldamodel import LdaState
+
+from ..engine.bags import Chunk, Corpus, read_chunks
+from ..engine.inference import Inference
+from ..measures import topic_coherence
+from .fit import Fit, LanguageFit
+from .vocabulary import copy_dictionary
+
+logger = logging.getLogger(__name__)
+
+TRANSFORM_BATCH = 256
+INFERENCE_OPTIONS = ("iterations", "gamma_threshold", "minimum_probability", "minimum_phi_value", "per_word_topics")
+
+
+class SeveralLanguagesError(ValueError, AttributeError):
+    """Something that needs one language was asked of a model with several. `hasattr` then answers False."""
+
+
+class TopicCorpus(TransformedCorpus):
+    """The lazy result of `model[corpus]`. Unlike gensim's, it infers in batches and leaves the model's options alone."""
+
+    def __init__(self, model: "LdaMethods", corpus: Corpus, **options: Any) -> None:
+        super().__init__(model, corpus)
+        self.options = options
+
+    def __iter__(self) -> Iterator[Any]:
+        documents = iter(self.corpus)
+        while batch := list(islice(documents, TRANSFORM_BATCH)):
+            yield from self.obj._document_topics(batch, **self.options)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.obj.get_document_topics(self.corpus[index], **self.options)
+
+
+class LdaMethods(LdaModel):
+    """Answers gensim's calls from `_part`. What is not defined here is inherited from `LdaModel` and works as it is."""
+
+    _fit: Fit
+    workers: int
+    dtype: np.dtype
+    iterations: int
+    gamma_threshold: float
+    minimum_probability: float
+    minimum_phi_value: float
+    per_word_topics: bool
+
+    @property
+    def _part(self) -> LanguageFit:
+        raise NotImplementedError
+
+    @property
+    def num_topics(self) -> int:
+        return len(self._fit.alpha)
+
+    @property
+    def alpha(self) -> np.ndarray:
+        """The prior on a document's topics, (topics,)."""
+        return self._fit.alpha.astype(self.dtype)
+
+    @property
+    def eta(self) -> Any:
+        """The prior on a topic's words: (words,), or (topics, words) if it differs between topics."""
+        eta = np.full(self.num_terms, self._fit.eta, self.dtype)
+        if self._part.boosts is None:
+            return eta
+        table = np.tile(eta, (self.num_topics, 1))
+        table[:, : self._part.boosts.shape[0]] += self._part.boosts.T.toarray()
+        return table[0] if (table == table[0]).all() else table
+
+    @property
+    def id2word(self) -> Dictionary:
+        return self._part.dictionary
+
+    @property
+    def num_terms(self) -> int:
+        return len(self._part.words)
+
+    @property
+    def expElogbeta(self) -> np.ndarray:
+        """p(word | topic), (topics, words), without a copy."""
+        return self._part.estimate.word_topics[:, : self.num_topics].T
+
+    @property
+    def state(self) -> LdaState:
+        """The topics as gensim's pseudo-counts: `state.get_lambda()` is proportional to `get_topics()`."""
+        state = LdaState(self.eta, (0, 0), self.dtype)
+        sizes = self._part.topic_tokens + state.eta.sum(axis=-1)
+        pseudo_counts = self.get_topics() * sizes[:, None].astype(self.dtype)
+        # A word can get less than eta here, and gensim expects no negative counts.
+        state.eta = np.minimum(state.eta, pseudo_counts.min(axis=0))
+        state.sstats, state.numdocs = pseudo_counts - state.eta, len(self._part.lengths)
+        return state
+
+    def get_topics(self) -> np.ndarray:
+        """p(word | topic), (topics, words)."""
+        return np.array(self.expElogbeta, self.dtype, order="C")
+
+    def get_topic_terms(self, topicid: int, topn: int = 10) -> list[tuple[int, float]]:
+        """A topic's likeliest word ids, with their probabilities."""
+        topic = np.asarray(self.expElogbeta[self._topic(topicid)], self.dtype)
+        return [(int(word), topic[word]) for word in matutils.argsort(topic, topn, reverse=True)]
+
+    def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
+        """A topic's likeliest words, with their probabilities. In a language with analyses, its lemmas."""
+        topic = np.asarray(self._part.term_topics[:, self._topic(topicid)], self.dtype)
+        return [(self._part.terms[term], topic[term]) for term in matutils.argsort(topic, topn, reverse=True)]
+
+    def show_topics(
+        self, num_topics: int = 10, num_words: int = 10, log: bool = False, formatted: bool = True
+    ) -> list[tuple[int, Any]]:
+        """The `num_topics` largest topics, in the order of their numbers. A negative number gives all."""
+        sizes = sum(part.topic_tokens for part in self._fit.languages.values())
+        chosen = np.argsort(-sizes, kind="stable")[: num_topics if num_topics >= 0 else None]
+        describe = self.print_topic if formatted else self.show_topic
+        shown = [(topic, describe(topic, num_words)) for topic in sorted(chosen.tolist())]
+        for topic, words in shown if log else ():
+            logger.info("topic #%i (%.3f): %s", topic, self._fit.alpha[topic], words)
+        return shown
+
+    def get_term_topics(self, word_id: int | str, minimum_probability: float | None = None) -> list[tuple[int, float]]:
+        """The topics in which a word, given as an id or as text, has at least `minimum_probability`."""
+        number = self.id2word.token2id.get(word_id, -1) if isinstance(word_id, str) else word_id
+        if not 0 <= number < self.num_terms:
+            raise ValueError(f"The word {word_id!r} is not in the model's vocabulary. See id2word for those that are.")
+        least = self.minimum_probability if minimum_probability is None else minimum_probability
+        return _at_least(np.asarray(self.expElogbeta[:, number], self.dtype), least)
+
+    def inference(self, chunk: Corpus, collect_sstats: bool = False) -> tuple[np.ndarray, np.ndarray | None]:
+        """Gamma, (documents, topics): alpha plus each document's expected tokens in each topic.
+
+        With `collect_sstats`, also the expected tokens of each word in each topic, (topics, words).
+        """
+        inference, gammas = self._inference(), [np.zeros((0, self.num_topics), self.dtype)]
+        counts = np.zeros((self.num_topics, self.num_terms), self.dtype) if collect_sstats else None
+        for part in self._chunks(chunk):
+            gammas.append(inference.gamma(part, self.workers))
+            if counts is not None:
+                counts += inference.word_counts(part, gammas[-1]).T
+        return np.concatenate(gammas, dtype=self.dtype), counts
+
+    def get_document_topics(
+        self,
+        bow: Any,
+        minimum_probability: float | None = None,
+        minimum_phi_value: float | None = None,
+        per_word_topics: bool = False,
+    ) -> Any:
+        """As in `LdaModel`. With `minimum_probability=0`, every topic is listed."""
+        options: dict[str, Any] = {
+            "minimum_probability": self.minimum_probability if minimum_probability is None else minimum_probability,
+            "minimum_phi_value": self.minimum_phi_value if minimum_phi_value is None else minimum_phi_value,
+            "per_word_topics": per_word_topics,
+        }
+        self._part  # noqa: B018 - A model with several languages must refuse now, not when the result is read.
+        is_corpus, bow = utils.is_corpus(bow)
+        return TopicCorpus(self, bow, **options) if is_corpus else self._document_topics([list(bow)], **options)[0]
+
+    def bound(self, corpus: Corpus, gamma: np.ndarray | None = None, subsample_ratio: float = 1.0) -> float:
+        """A lower bound, in nats, on the log-probability of `corpus` given the topics. It adds up over documents."""
+        return self._bound(corpus, gamma)[0] * subsample_ratio
+
+    def log_perplexity(self, chunk: Corpus, total_docs: int | None = None) -> float:
+        """`bound` in nats per word, so the perplexity is `exp(-value)`. It is the same for any `total_docs`."""
+        bound, tokens = self._bound(chunk, None)
+        if not tokens:
+            raise ValueError("The documents hold no words, so they have no perplexity.")
+        logger.info("%.3f nats per word, a perplexity of %.1f", bound / tokens, np.exp(-bound / tokens))
+        return bound / tokens
+
+    def top_topics(
+        self,
+        corpus: Corpus | None = None,
+        texts: Any = None,
+        dictionary: Dictionary | None = None,
+        window_size: int | None = None,
+        coherence: str = "u_mass",
+        topn: int = 20,
+        processes: int = -1,
+    ) -> list[tuple[list[tuple[float, str]], float]]:
+        """Each topic's (probability, word) pairs and coherence, the most coherent first. It is never nan."""
+        words = self._part.words
+        if corpus is not None and coherence == "u_mass":
+            names = dictionary or words
+            texts = ([names[int(word)] for word, _ in document] for document in corpus)
+        elif texts is None:
+            raise ValueError(f"The coherence {coherence!r} needs texts=, lists of tokens; 'u_mass' also takes corpus=.")
+        scores = topic_coherence(self.expElogbeta, words, texts, coherence, topn, window_size).per_topic
+        topics = [[(p, words[word]) for word, p in self.get_topic_terms(k, topn)] for k in range(self.num_topics)]
+        return sorted(zip(topics, map(float, scores), strict=True), key=lambda scored: -scored[1])
+
+    def diff(self, other: LdaModel, *args: Any, **options: Any) -> tuple[np.ndarray, np.ndarray | None]:
+        """As in `LdaModel`, against any `LdaModel` with the same vocabulary."""
+        if not isinstance(other, LdaModel):
+            raise ValueError(f"diff compares with another LdaModel, not with {type(other).__name__}.")
+        return LdaModel.diff(_Topics(self), _Topics(other), *args, **options)
+
+    def to_gensim(self) -> LdaModel:
+        """A plain `LdaModel` with these topics, which loads without this package. It infers in gensim's own way."""
+        state, options = self.state, {name: getattr(self, name) for name in INFERENCE_OPTIONS}
+        model = LdaModel(
+            num_topics=self.num_topics,
+            id2word=copy_dictionary(self._part.dictionary, "the model"),
+            alpha=self.alpha,
+            eta=state.eta,
+            random_state=0,
+            dtype=self.dtype,
+            **options,
+        )
+        model.state, model.num_updates, model.expElogbeta = state, state.numdocs, self.get_topics()
+        return model
+
+    def _variational(self, *args: Any, **options: Any) -> NoReturn:
+        """A step of online variational Bayes, which a Gibbs sampler does not have."""
+        raise NotImplementedError(
+            "This method is a step of LdaModel's online variational Bayes, and JointLdaModel is trained by Gibbs "
+            "sampling. Call update() to add documents, or to_gensim() for a plain LdaModel."
+        )
+
+    do_estep = do_mstep = update_alpha = update_eta = sync_state = init_dir_prior = clear = _variational
+
+    def _topic(self, topic: int) -> int:
+        if not -self.num_topics <= topic < self.num_topics:
+            raise ValueError(f"There is no topic {topic}. They run from 0 to {self.num_topics - 1}.")
+        return topic
+
+    def _chunks(self, corpus: Corpus) -> Iterator[Chunk]:
+        return read_chunks(corpus, self.num_terms)
+
+    def _inference(self, word_topics: np.ndarray | None = None) -> Inference:
+        table = np.ascontiguousarray(self._part.estimate.word_topics if word_topics is None else word_topics)
+        return Inference(table, self._fit.padded_alpha, self.num_topics, max(1, self.iterations), self.gamma_threshold)
+
+    def _bound(self, corpus: Corpus, gamma: np.ndarray | None) -> tuple[float, int]:
+        inference, bound, tokens, done = self._inference(), 0.0, 0, 0
+        for part in self._chunks(corpus):
+            if gamma is None:
+                bound += inference.bound(part, inference.gamma(part, self.workers))
+            else:
+                bound += inference.bound(part, np.asarray(gamma[done : (done := done + len(part.starts) - 1)]), steps=0)
+            tokens += int(part.counts.sum())
+        return bound, tokens
+
+    def _document_topics(
+        self, bows: list[Any], minimum_probability: float, minimum_phi_value: float, per_word_topics: bool
+    ) -> list[Any]:
+        gamma = self.inference(bows)[0]
+        topics = [_at_least(mixture, minimum_probability) for mixture in gamma / gamma.sum(axis=1, keepdims=True)]
+        if not per_word_topics:
+            return topics
+        results = []
+        for bow, row, document_topics in zip(bows, gamma, topics, strict=True):
+            shares = self._inference().word_shares(np.array([word for word, _ in bow], int), row)
+            phi = [
+                (word, _at_least(count * share, minimum_phi_value))
+                for (word, count), share in zip(bow, shares, strict=True)
+            ]
+            ranked = [(word, [topic for topic, _ in sorted(values, key=lambda pair: -pair[1])]) for word, values in phi]
+            results.append((document_topics, ranked, phi))
+        return results
+
+
+class _Topics:
+    """What `LdaModel.diff` reads of a model. It insists that both are of one class."""
+
+    def __init__(self, model: LdaModel) -> None:
+        self.get_topics, self.show_topic = model.get_topics, model.show_topic
+
+
+def _at_least(values: np.ndarray, least: float) -> list[tuple[int, float]]:
+    chosen = np.flatnonzero(values >= least)
+    return list(zip(chosen.tolist(), values[chosen], strict=True))

@@ -1,0 +1,181 @@
+"""What a model can tell across its languages."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..concepts import ConceptMap
+from ..measures import Coherence, completion_perplexity, perplexity, topic_coherence
+from . import documents as new_documents
+from . import translation
+from .fit import Coverage, Label, LanguageFit
+from .lda_api import LdaMethods
+from .settings import by_language, find_language, whole
+
+
+class MultilingualMethods(LdaMethods):
+    """Where a method takes a `language`, a model of one language needs none.
+
+    `documents` are raw strings (if the model was trained from raw text), lists of tokens, or bags of words.
+    """
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """As they were given. A corpus given without a language is "und"."""
+        return tuple(self._fit.languages)
+
+    @property
+    def concepts(self) -> ConceptMap | None:
+        """The concept map that the model was given."""
+        return self._fit.concepts
+
+    @property
+    def coverage(self) -> dict[str, Coverage]:
+        """How many words and tokens of each language the given dictionary links."""
+        return {language: part.coverage for language, part in self._fit.languages.items()}
+
+    @property
+    def preparations(self) -> dict[str, Any]:
+        """Each language's `Preparation` of raw text, or None if it was trained on tokens."""
+        return {language: part.preparation for language, part in self._fit.languages.items()}
+
+    @property
+    def topic_labels(self) -> list[Label | None]:
+        """Each topic's label or seed words' name, or None for a free topic."""
+        return list(self._fit.topic_labels)
+
+    @property
+    def history(self) -> list[tuple[int, float]]:
+        """(sweep, mean log-probability of a token given the others' topics) from the latest training."""
+        return list(self._fit.history)
+
+    def word_counts(self, language: str | None = None) -> np.ndarray:
+        """How often each word occurred in training."""
+        return np.array(self._in(language).frequencies)
+
+    def topic_token_counts(self) -> np.ndarray:
+        """The training tokens of each topic in each language, (topics, languages)."""
+        return np.column_stack([part.topic_tokens for part in self._fit.languages.values()])
+
+    def topic_sizes(self) -> np.ndarray:
+        """Each topic's share of all training tokens."""
+        return _shares(self.topic_token_counts().sum(axis=1))
+
+    def topic_language_shares(self) -> np.ndarray:
+        """Each language's share of each topic's tokens, (topics, languages). Rows sum to 1."""
+        return _shares(self.topic_token_counts())
+
+    def training_topics(self, language: str | None = None) -> np.ndarray:
+        """The mixtures of the training documents, (documents, topics), in their order and with empty ones."""
+        return _shares(self._in(language).estimate.document_counts.toarray() + self.alpha)
+
+    def training_lengths(self, language: str | None = None) -> np.ndarray:
+        """The tokens of each training document."""
+        return np.array(self._in(language).lengths)
+
+    def document_ids(self, language: str | None = None) -> list[Any] | None:
+        """The ids of the training documents, if the model was trained from texts."""
+        ids = self._in(language).ids
+        return None if ids is None else list(ids)
+
+    def tokenize(self, documents: Iterable[Any], language: str | None = None) -> Iterator[Sequence[str]]:
+        """Each document's tokens, prepared as the training texts were."""
+        return new_documents.tokenize(self._fit, self._language(language), documents)
+
+    def bags(self, documents: Iterable[Any], language: str | None = None) -> sparse.csr_array:
+        """The documents' counts of the model's words, (documents, words)."""
+        return new_documents.known_counts(self._fit, self._language(language), documents)
+
+    def infer(self, documents: Iterable[Any], language: str | None = None) -> np.ndarray:
+        """The mixtures of new documents, (documents, topics).
+
+        A word that training never saw counts if the dictionary translates it to one that it did.
+        """
+        return _shares(self._gamma(documents, self._language(language)))
+
+    def label_scores(self, documents: Iterable[Any], language: str | None = None) -> list[dict[Label, float]]:
+        """For each document, each label's share of the labelled topics, the largest first. Empty if no word is known."""
+        labels = list(dict.fromkeys(label for label in self._fit.topic_labels if label is not None))
+        if not labels:
+            raise ValueError("The model has no labels. Train it with labels= or seed_words=.")
+        of_label = np.array([[topic == label for label in labels] for topic in self._fit.topic_labels], float)
+        tokens = (
+            self._gamma(documents, self._language(language)) - self._fit.padded_alpha[: self.num_topics]
+        ) @ of_label
+        return [
+            {labels[label]: float(shares[label]) for label in np.argsort(-shares, kind="stable")} if known else {}
+            for shares, known in zip(_shares(tokens), tokens.any(axis=1), strict=True)
+        ]
+
+    def predict_labels(self, documents: Iterable[Any], language: str | None = None) -> list[Label | None]:
+        """Each document's likeliest label, or None if no word is known. For several labels, see `label_scores`."""
+        return [next(iter(scores), None) for scores in self.label_scores(documents, language)]
+
+    def perplexity(self, documents: Mapping[str, Iterable[Any]] | Iterable[Any]) -> float:
+        """Document-completion perplexity over all the documents given, by language. It is e to the nats per word.
+
+        Three quarters of each document give its topics, and the rest is predicted.
+        """
+        results = []
+        for language, held_out in by_language(documents, self.languages, "documents").items():
+            word_topics = self._in(language).estimate.word_topics[:, : self.num_topics]
+            infer = partial(self.infer, language=language)
+            results.append(completion_perplexity(infer, word_topics, self.bags(held_out, language)))
+        return perplexity(*results)
+
+    def coherence(
+        self,
+        texts: Mapping[str, Iterable[Any]] | Iterable[Any],
+        measure: str = "c_npmi",
+        topn: int = 20,
+        window_size: int | None = None,
+    ) -> dict[str, Coherence]:
+        """`CoherenceModel`'s values for each language's texts. Top words that they lack are left out and counted."""
+        results = {}
+        for language, documents in by_language(texts, self.languages, "texts").items():
+            part, tokens = self._in(language), self.tokenize(documents, language)
+            topics = part.estimate.word_topics[:, : self.num_topics].T
+            results[language] = topic_coherence(topics, part.words, tokens, measure, topn, window_size)
+        return results
+
+    def show_concepts(self, topic: int, topn: int = 10) -> list[tuple[dict[str, str], float]]:
+        """A topic's likeliest words as ({language: word}, share of its tokens), with translations on one row."""
+        return translation.top_concepts(self._fit, self._topic(topic), topn)
+
+    def translate(
+        self, word: str, source: str, target: str, topn: int = 5, topic: int | None = None
+    ) -> list[tuple[str, float]]:
+        """The best translations of a word, given or learned, as (word, score), optionally within a topic."""
+        chosen = None if topic is None else self._topic(topic)
+        ranked = translation.translate(self._fit, word, self._language(source), self._language(target), chosen)
+        return ranked[: whole("topn", topn, 0)]
+
+    def word_links(self, source: str, target: str) -> translation.WordLinks:
+        """The given and learned entries between two vocabularies, as arrays of word ids."""
+        return translation.word_links(self._fit, self._language(source), self._language(target))
+
+    def learned_concepts(self) -> ConceptMap:
+        """The entries that training added to the dictionary. Call `save` on the result to keep them."""
+        return translation.learned_concepts(self._fit)
+
+    def _language(self, language: str | None) -> str:
+        return find_language(language, self.languages)
+
+    def _in(self, language: str | None) -> LanguageFit:
+        return self._fit.languages[self._language(language)]
+
+    def _gamma(self, documents: Iterable[Any], language: str) -> np.ndarray:
+        gammas = [np.zeros((0, self.num_topics), np.float32)]
+        for counted in new_documents.count(self._fit, language, documents):
+            chunk, word_topics = new_documents.with_unseen(self._fit, language, *counted)
+            gammas.append(self._inference(word_topics).gamma(chunk, self.workers))
+        return np.concatenate(gammas, dtype=self.dtype)
+
+
+def _shares(values: np.ndarray) -> np.ndarray:
+    """Rows that sum to 1. A row of zeros gets equal shares."""
+    values = values + ~values.any(axis=-1, keepdims=True)
+    return values / values.sum(axis=-1, keepdims=True)

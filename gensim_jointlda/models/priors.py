@@ -1,0 +1,95 @@
+"""Reads `alpha`, `eta` and seed words as users give them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..concepts import fold
+from ..engine.priors import LARGEST_PRIOR, SMALLEST_PRIOR
+from .settings import by_language, is_by_language
+
+SeedWords = Mapping[str, Mapping[str, Iterable[str]] | Iterable[str]]
+# Where the priors start with several languages.
+JOINT_ALPHA_SUM = 5.0
+JOINT_ETA = 0.05
+# A seed word counts as this many tokens in its topic, per token that it has in the corpus.
+SEED_STRENGTH = 0.5
+
+
+class PriorShapeError(ValueError, AssertionError):
+    """A prior of the wrong shape. gensim asserts this, so programs may catch either kind."""
+
+
+def read_alpha(alpha: Any, topics: int, languages: int) -> tuple[np.ndarray, str]:
+    """The starting values, and what to learn: "no", their "scale" or "each"."""
+    if alpha is None:
+        return (
+            (np.full(topics, JOINT_ALPHA_SUM / topics), "no") if languages > 1 else read_alpha("symmetric", topics, 1)
+        )
+    if isinstance(alpha, str):
+        if alpha not in ("symmetric", "asymmetric", "auto"):
+            raise ValueError(f"alpha must be 'symmetric', 'asymmetric', 'auto' or numbers, not {alpha!r}.")
+        values = 1 / (np.arange(topics) * (alpha == "asymmetric") + np.sqrt(topics))
+        return values / values.sum(), "each" if alpha == "auto" else "no"
+    return np.broadcast_to(_numbers("alpha", alpha, [(), (topics,)]), topics).copy(), "no"
+
+
+def read_eta(eta: Any, topics: int, sizes: Mapping[str, int]) -> tuple[float, bool, dict[str, sparse.csr_array]]:
+    """The prior of most words, whether to learn it, and each language's (words, topics) differences from it."""
+    if eta is None:
+        return (JOINT_ETA, False, {}) if len(sizes) > 1 else read_eta("symmetric", topics, sizes)
+    if isinstance(eta, str):
+        if eta not in ("symmetric", "auto"):
+            raise ValueError(f"eta must be 'symmetric', 'auto' or numbers, not {eta!r}.")
+        return 1 / topics, eta == "auto", {}
+    if not is_by_language(eta) and np.ndim(eta) == 0:
+        return float(_numbers("eta", eta, [()])), False, {}
+    tables = {
+        language: _numbers("eta", values, [(sizes[language],), (topics, sizes[language])])
+        for language, values in by_language(eta, tuple(sizes), "eta").items()
+    }
+    usual = float(np.median(np.concatenate([table.ravel() for table in tables.values()])))
+    boosts = {
+        language: sparse.csr_array(np.broadcast_to(table - usual, (topics, sizes[language])).T, dtype=np.float32)
+        for language, table in tables.items()
+        if (table != usual).any()
+    }
+    return usual, False, boosts
+
+
+def seed_boosts(
+    seeds: Mapping[int, Any], words: Mapping[str, Sequence[str]], frequencies: Mapping[str, np.ndarray], topics: int
+) -> dict[str, sparse.csr_array]:
+    """What each topic's seed words add to eta, by language."""
+    boosts: dict[str, sparse.lil_array] = {}
+    keys: dict[str, np.ndarray] = {}
+    for topic, given in seeds.items():
+        for language, chosen in by_language(given, tuple(words), "each topic's seed words").items():
+            if language not in boosts:
+                boosts[language] = sparse.lil_array((len(words[language]), topics), dtype=np.float32)
+                keys[language] = np.array(list(map(fold, words[language])), object)
+            for word in [chosen] if isinstance(chosen, str) else chosen:
+                found = np.flatnonzero(keys[language] == fold(word))
+                if not len(found):
+                    raise ValueError(
+                        f"The seed word {word!r} is not in the vocabulary of {language}. Write it as the tokens are "
+                        "written, or remove it."
+                    )
+                for number in found:
+                    boosts[language][number, topic] = SEED_STRENGTH * max(frequencies[language][number], 20)
+    return {language: table.tocsr() for language, table in boosts.items()}
+
+
+def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]]) -> np.ndarray:
+    try:
+        values = np.asarray(value, float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a number or an array of numbers, not {value!r}.") from error
+    if values.shape not in shapes:
+        expected = " or ".join(str(shape or "one number") for shape in shapes)
+        raise PriorShapeError(f"{name} has the shape {values.shape}. Give {expected}.")
+    if not ((values >= 0) & (values <= LARGEST_PRIOR)).all() or not values.any():
+        raise ValueError(f"{name} must be positive and at most {LARGEST_PRIOR:g}.")
+    return np.maximum(values, SMALLEST_PRIOR)

@@ -1,0 +1,116 @@
+"""The options of a model, checked."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+import numpy as np
+from gensim.utils import get_random_state
+
+from ..common.languages import language_code
+
+MOST_TOPICS = 32_767
+METHODS = ("joint", "paper", "muto")
+VARIATIONAL_OPTIONS = frozenset(
+    {"batch", "chunks_as_numpy", "chunksize", "decay", "distributed", "eval_every", "ns_conf", "offset", "update_every"}
+)
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a saved model remembers of its arguments."""
+
+    method: str
+    grow: bool
+    sweeps: int | None
+    passes: int
+    seed: int
+    topics_per_label: int
+    learn_alpha: str = "no"
+    learn_eta: bool = False
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise ValueError(f"method must be one of {', '.join(map(repr, METHODS))}, not {self.method!r}.")
+        if self.sweeps is not None:
+            object.__setattr__(self, "sweeps", whole("sweeps", self.sweeps, 1))
+        object.__setattr__(self, "passes", whole("passes", self.passes, 0))
+        object.__setattr__(self, "topics_per_label", whole("topics_per_label", self.topics_per_label, 1, MOST_TOPICS))
+        if self.sweeps is not None and self.passes > self.sweeps:
+            warnings.warn(f"passes={self.passes} has no effect: sweeps={self.sweeps} is exact.", stacklevel=4)
+
+
+def whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
+    """`value` as an int within bounds."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= most or value % 1 != 0:
+        bounds = f"of at least {least}" if most == np.inf else f"from {least} to {most:,}"
+        raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}.")
+    return int(float(value))
+
+
+def worker_count(workers: int | None) -> int:
+    """By default, every core that this process may use."""
+    if workers is not None:
+        return whole("workers", workers, 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def seed_from(random_state: Any) -> int:
+    """A 64-bit seed from anything that gensim takes, or from a NumPy `Generator`."""
+    if isinstance(random_state, Integral):
+        random_state = np.random.default_rng(whole("random_state", random_state, 0))
+    source = random_state if isinstance(random_state, np.random.Generator) else get_random_state(random_state)
+    return int.from_bytes(source.bytes(8), "little")
+
+
+def note_unused(options: Mapping[str, Any]) -> None:
+    """Accept the arguments of gensim's online variational Bayes, and say that they do nothing here."""
+    if unknown := sorted(options.keys() - VARIATIONAL_OPTIONS):
+        raise TypeError(f"Unexpected keyword argument {unknown[0]!r}. See help(JointLdaModel) for the arguments.")
+    if options:
+        warnings.warn(
+            f"{', '.join(options)}: no effect. JointLdaModel is trained by Gibbs sampling, not by online variational "
+            "Bayes. Set sweeps to choose how long it trains, and workers for threads.",
+            stacklevel=3,
+        )
+
+
+def find_language(language: str | None, languages: tuple[str, ...]) -> str:
+    """The model's key for a language, however it is spelled. With one language, None means that one."""
+    if language in languages:
+        return str(language)
+    if language is None:
+        if len(languages) == 1:
+            return languages[0]
+        raise ValueError(f"Say which language: the model has {', '.join(languages)}.")
+    for known in languages:
+        if language_code(known) == language_code(language):
+            return known
+    raise ValueError(f"The model has no language {language!r}. It has {', '.join(languages)}.")
+
+
+def by_language(value: Mapping[str, Value] | Value | None, languages: tuple[str, ...], name: str) -> dict[str, Value]:
+    """An argument that is given per language, or bare for a model of one language."""
+    if value is None:
+        return {}
+    if not is_by_language(value):
+        if len(languages) > 1:
+            raise ValueError(
+                f"The model has several languages, so give {name} per language: {{{languages[0]!r}: ...}}."
+            )
+        return {languages[0]: value}  # type: ignore[dict-item]
+    assert isinstance(value, Mapping)
+    keyed = {find_language(language, languages): part for language, part in value.items()}
+    if len(keyed) < len(value):
+        raise ValueError(f"{name} names a language twice: {', '.join(value)}.")
+    return keyed
+
+
+def is_by_language(value: Any) -> bool:
+    """A `Dictionary` is a mapping too, but from ids."""
+    return isinstance(value, Mapping) and isinstance(next(iter(value), None), str)

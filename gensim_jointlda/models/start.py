@@ -1,0 +1,130 @@
+"""The fit from which a run starts: a new model's, or a trained one's with more words."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from gensim.corpora import Dictionary
+
+from ..concepts import ConceptMap
+from ..concepts.concept_map import language_codes
+from ..engine.bags import Bags
+from .fit import Fit, Label, untrained
+from .priors import SeedWords, read_alpha, read_eta, seed_boosts
+from .settings import MOST_TOPICS, Settings, by_language, is_by_language, whole
+from .supervision import Supervision
+from .vocabulary import check_extends, copy_dictionary, numbered_words, words_of
+
+DEFAULT_TOPICS = 100
+NO_LANGUAGE = "und"
+
+
+class Inputs(NamedTuple):
+    """A corpus, read once, with what came with it."""
+
+    dictionaries: dict[str, Dictionary]
+    bags: dict[str, Bags]
+    supervision: Supervision
+
+    @classmethod
+    def read(
+        cls, sizes: Mapping[str, int | None], corpus: Any, id2word: Any, labels: Any, links: Any, progress: bool | None
+    ) -> "Inputs":
+        """`sizes` has each language's number of words so far, or None for a new model."""
+        languages = tuple(sizes)
+        given = by_language(id2word, languages, "id2word")
+        dictionaries = {language: copy_dictionary(words, _named(language)) for language, words in given.items()}
+        sizes = {**sizes, **{language: len(dictionary) for language, dictionary in dictionaries.items()}}
+        if len(languages) > 1 and (missing := [language for language in languages if sizes[language] is None]):
+            raise ValueError(f"id2word has no Dictionary for {missing[0]}. Give one for each language of the corpus.")
+        bags = {
+            language: Bags.read(documents, sizes[language], _named(language), progress)
+            for language, documents in by_language(corpus, languages, "corpus").items()
+        }
+        known = (by_language(value, languages, name) for value, name in ((labels, "labels"), (links, "links")))
+        return cls(
+            dictionaries, bags, Supervision.read(*known, {name: len(part.lengths) for name, part in bags.items()})
+        )
+
+
+def languages_of(corpus: Any, id2word: Any, concepts: ConceptMap | None) -> tuple[str, ...]:
+    """The languages of a new model, in the order of its corpus."""
+    if not isinstance(concepts, ConceptMap | None):
+        raise ValueError("concepts must be a ConceptMap: ConceptMap(pairs, languages) or ConceptMap.from_file(path).")
+    if corpus is None and id2word is None:
+        raise ValueError("Give a corpus, or id2word and then a corpus to update().")
+    if isinstance(corpus, Mapping) and not is_by_language(corpus):
+        raise ValueError("corpus must map languages to bags of words, as in {'en': [...], 'es': [...]}.")
+    for value in (corpus, id2word):
+        if is_by_language(value) and not isinstance(next(iter(value.values())), int):
+            language_codes(list(value))
+            return tuple(value)
+    return concepts.languages if concepts is not None and len(concepts.languages) == 1 else (NO_LANGUAGE,)
+
+
+def new_fit(
+    languages: tuple[str, ...],
+    inputs: Inputs,
+    settings: Settings,
+    concepts: ConceptMap | None,
+    num_topics: int | None,
+    alpha: Any,
+    eta: Any,
+    seed_words: SeedWords | None,
+) -> Fit:
+    """An untrained fit."""
+    dictionaries = {
+        language: inputs.dictionaries.get(language) or numbered_words(max(1, len(inputs.bags[language].frequencies)))
+        for language in languages
+    }
+    words = {language: words_of(dictionary) for language, dictionary in dictionaries.items()}
+    if not isinstance(seed_words, Mapping | None):
+        raise ValueError("seed_words must map a name for each topic to its words: {'sport': {'en': ['goal', 'team']}}.")
+    seeds: dict[Any, Any] = dict(seed_words or {})
+    topic_labels = _topic_labels(inputs.supervision.distinct_labels(), list(seeds), settings, num_topics)
+    topics = len(topic_labels)
+    alpha, learn_alpha = read_alpha(alpha, topics, len(languages))
+    eta, learn_eta, boosts = read_eta(eta, topics, {language: len(words[language]) for language in languages})
+    frequencies = {
+        language: inputs.bags[language].frequencies if language in inputs.bags else np.zeros(len(words[language]))
+        for language in languages
+    }
+    seeded = {topic: seeds[label] for topic, label in enumerate(topic_labels) if label in seeds}
+    for language, table in seed_boosts(seeded, words, frequencies, topics).items():
+        boosts[language] = boosts[language] + table if language in boosts else table
+    parts = {name: untrained(dictionaries[name], words[name], topics, boosts.get(name)) for name in languages}
+    settings = replace(settings, learn_alpha=learn_alpha, learn_eta=learn_eta)
+    return Fit(parts, settings, alpha, eta, concepts, topic_labels)
+
+
+def extended(fit: Fit, dictionaries: Mapping[str, Dictionary]) -> Fit:
+    """`fit` with longer vocabularies, to train from. Its estimates still cover the old words only."""
+    parts = dict(fit.languages)
+    for language, dictionary in dictionaries.items():
+        part = parts[language]
+        check_extends(dictionary.id2token, part.words, _named(language))
+        frequencies = np.pad(part.frequencies, (0, len(dictionary) - len(part.words)))
+        parts[language] = replace(part, dictionary=dictionary, words=words_of(dictionary), frequencies=frequencies)
+    return replace(fit, languages=parts)
+
+
+def _topic_labels(
+    labels: list[Label], seeded: list[Label], settings: Settings, num_topics: int | None
+) -> list[Label | None]:
+    if settings.topics_per_label != 1 and not labels:
+        raise ValueError("topics_per_label needs labels=.")
+    if wrong := [name for name in seeded if not isinstance(name, str | int)]:
+        raise ValueError(f"A topic in seed_words is named by text or a whole number, not by {wrong[0]!r}.")
+    named = [label for label in labels for _ in range(settings.topics_per_label)]
+    named += [name for name in seeded if name not in labels]
+    if num_topics is None:
+        num_topics = len(named) if labels else max(DEFAULT_TOPICS, len(named))
+    topics = whole("num_topics", num_topics, 1, MOST_TOPICS)
+    if topics < len(named):
+        raise ValueError(f"The labels and seed words take {len(named)} topics, so num_topics={topics} is too few.")
+    return [*named, *[None] * (topics - len(named))]
+
+
+def _named(language: str) -> str:
+    return "the corpus" if language == NO_LANGUAGE else f"the {language} corpus"

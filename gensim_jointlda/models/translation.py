@@ -1,0 +1,132 @@
+"""Reads the links that a model was given and has learned."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.languages import language_code
+from ..concepts import ConceptMap, fold
+from ..engine.links import Links, Origin
+from .fit import Fit, LanguageFit
+
+
+class WordLinks(NamedTuple):
+    """Pairs of word ids. `weight`, up to 1, is how far the corpus supports a pair."""
+
+    source: np.ndarray
+    target: np.ndarray
+    weight: np.ndarray
+    learned: np.ndarray
+
+
+def links_from(fit: Fit, source: str, target: str) -> Links:
+    """The links between two languages, with the source's terms on the left."""
+    if source == target:
+        raise ValueError(f"Translation needs two different languages, not {source} twice.")
+    if (source, target) in fit.links:
+        return fit.links[source, target]
+    links = fit.links.get((target, source), Links.union([]))
+    return links._replace(left=links.right, right=links.left)
+
+
+def word_links(fit: Fit, source: str, target: str) -> WordLinks:
+    """The links in use, from lemmas to each of their forms where a language has analyses."""
+    links = links_from(fit, source, target)
+    links = links.select(links.origin != Origin.CANDIDATE)
+    for side, language in (("left", source), ("right", target)):
+        if (forms := fit.languages[language].estimate.forms) is not None:
+            chosen = forms.T.tocsr()[getattr(links, side)].tocoo()
+            links = links.select(chosen.row)._replace(**{side: chosen.col.astype(np.int64)})
+    links = Links.union([links])
+    return WordLinks(links.left, links.right, links.weight, links.origin == Origin.LEARNED)
+
+
+def learned_concepts(fit: Fit) -> ConceptMap:
+    """The entries that training added."""
+    maps = []
+    for (a, b), links in fit.links.items():
+        left, right, weight, _ = (column.tolist() for column in links.select(links.origin == Origin.LEARNED))
+        first, second = fit.languages[a].terms, fit.languages[b].terms
+        rows = [(first[i], second[j], value) for i, j, value in zip(left, right, weight, strict=True)]
+        maps.append(ConceptMap(rows, (a, b)))
+    if not maps:
+        raise ValueError("Only a trained model of several languages learns dictionary entries.")
+    return maps[0].merge(*maps[1:])
+
+
+def translate(fit: Fit, word: str, source: str, target: str, topic: int | None) -> list[tuple[str, float]]:
+    """All known translations of a word, the best first."""
+    links, into = links_from(fit, source, target), fit.languages[target]
+    terms = terms_for(fit.languages[source], word)
+    scores: dict[str, float] = {}
+    links = links.select(np.isin(links.left, terms))
+    for term, weight in zip(links.right.tolist(), links.weight.tolist(), strict=True):
+        if topic is not None:
+            weight *= _topic_share(into, term, topic)
+        scores[into.terms[term]] = max(weight, scores.get(into.terms[term], 0))
+    if not scores:
+        entries = dictionary_translations(fit, word, source, target)
+        if not entries and not terms:
+            raise ValueError(
+                f"The model knows no word {word!r} in {source}. Write it as the tokens are written, usually as a lemma."
+            )
+        scores = dict.fromkeys(entries, 1 / max(len(entries), 1))
+    return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))
+
+
+def terms_for(part: LanguageFit, word: str) -> list[int]:
+    """The term that a word is, or else the lemmas of that form."""
+    forms, number = part.estimate.forms, part.dictionary.token2id.get(word)
+    if forms is None and number is not None:
+        return [number]
+    if fold(word) in part.term_numbers:
+        return [part.term_numbers[fold(word)]]
+    return [] if forms is None or number is None else forms[[number]].indices.tolist()
+
+
+def dictionary_translations(fit: Fit, word: str, source: str, target: str) -> list[str]:
+    """What the given dictionary says, whether or not the corpora have those words."""
+    concepts = fit.concepts
+    if concepts is None or not {language_code(source), language_code(target)} <= set(concepts.languages):
+        return []
+    return concepts.translations(word, source, target)
+
+
+def top_concepts(fit: Fit, topic: int, topn: int) -> list[tuple[dict[str, str], float]]:
+    """A topic's likeliest terms, each on a row with its best translation into every other language."""
+    tokens = np.array([part.topic_tokens[topic] for part in fit.languages.values()]) + 1e-9
+    columns = {name: np.asarray(part.term_topics[:, topic]) for name, part in fit.languages.items()}
+    shares = dict(zip(columns, tokens / tokens.sum(), strict=True))
+    ranked = [
+        (columns[name][term] * shares[name], name, int(term))
+        for name in columns
+        for term in np.argsort(-columns[name], kind="stable")[: 2 * topn]
+    ]
+    used: dict[str, list[int]] = {name: [] for name in columns}
+    rows = []
+    for _, name, term in sorted(ranked, key=lambda item: -item[0]):
+        if term in used[name]:
+            continue
+        row = {
+            other: term if other == name else _partner(fit, name, term, other, columns[other], used[other])
+            for other in columns
+        }
+        found = {other: number for other, number in row.items() if number is not None}
+        for other, number in found.items():
+            used[other].append(number)
+        weight = sum(columns[other][number] * shares[other] for other, number in found.items())
+        rows.append(({other: fit.languages[other].terms[number] for other, number in found.items()}, float(weight)))
+    return sorted(rows, key=lambda row: -row[1])[:topn]
+
+
+def _partner(fit: Fit, source: str, term: int, target: str, probability: np.ndarray, used: list[int]) -> int | None:
+    links = links_from(fit, source, target)
+    links = links.select(np.flatnonzero(links.left == term))
+    links = links.select((links.origin != Origin.CANDIDATE) & ~np.isin(links.right, used))
+    return int(links.right[np.argmax(links.weight * probability[links.right])]) if len(links.right) else None
+
+
+def _topic_share(part: LanguageFit, term: int, topic: int) -> float:
+    """p(topic | term)."""
+    tokens = part.term_topics[term, : len(part.topic_tokens)] * (part.topic_tokens + 1)
+    return float(tokens[topic] / tokens.sum())
