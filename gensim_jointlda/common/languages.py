@@ -1,7 +1,6 @@
 """One code for each language, however a user spells it."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 
 # A script or a region, as in zh-Hant and pt_BR. Other suffixes name another language, as in zh-yue.
@@ -23,7 +22,8 @@ def language_code(name: str) -> str:
     return _codes().get(locale[1] if locale else key, key)
 
 
-def language_names(codes: Iterable[str]) -> dict[str, str]:
+@cache
+def language_names(codes: tuple[str, ...]) -> dict[str, str]:
     """Map what these languages call themselves and each other, in lower case, to their codes."""
     from babel import Locale, localedata
 

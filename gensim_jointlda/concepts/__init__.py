@@ -1,6 +1,6 @@
 """Concept maps: the dictionaries that tie languages together, their file formats, and ways to induce one."""
 
-from .concept_map import ConceptMap, Resolved
+from .concept_map import ConceptMap, Resolved, read_dictionaries
 from .tables import Pairs, fold
 
-__all__ = ["ConceptMap", "Pairs", "Resolved", "fold"]
+__all__ = ["ConceptMap", "Pairs", "Resolved", "fold", "read_dictionaries"]

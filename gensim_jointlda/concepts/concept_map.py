@@ -1,18 +1,25 @@
 """ConceptMap: which words of several languages can express the same concept."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from numbers import Real
+from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common.atomic import FilePath
 from ..common.languages import language_code
-from .entries import Analyses, Block, Entries
+from .entries import IDENTIFIER, Analyses, Block, Entries
+from .files import Source, read_sources
+from .formats.saved import write_saved
+from .naming import Samples
 from .tables import Columns, Pairs, flipped, fold, index_of, indices, join, select, unique_pairs
 
 Normaliser = Callable[[list[str]], Sequence[str | None]]
@@ -56,15 +63,18 @@ class ConceptMap:
         return concepts
 
     @classmethod
-    def from_file(cls, path: FilePath, languages: Sequence[str] | None = None) -> "ConceptMap":
-        """Read a dictionary in any supported format, which is told from its content.
+    def from_file(cls, path: FilePath | Sequence[FilePath], languages: Sequence[str] | None = None) -> "ConceptMap":
+        """Read a dictionary, or merge several, in any of the formats of docs/dictionaries.md. Content tells which.
 
         `languages` names the columns of word pairs, or the headwords and the translations of a dictionary, and
         chooses among the languages of a file that has many. A file that names its own languages needs none.
         """
-        from .files import read_dictionary
-
-        return cls._of(*read_dictionary(path, None if languages is None else language_codes(languages)))
+        codes = None if languages is None else language_codes(languages)
+        entries = read_sources([(one, codes) for one in ([path] if isinstance(path, str | PathLike) else path)])
+        held = entries.languages()
+        if absent := [code for code in codes or () if code not in held]:
+            raise ValueError(f"{path} has no entries for {', '.join(absent)}, only for {', '.join(held)}.")
+        return cls._of(codes or held, entries)
 
     @classmethod
     def from_synsets(cls, synsets: Iterable[Mapping[str, str | Iterable[str]]]) -> "ConceptMap":
@@ -93,10 +103,11 @@ class ConceptMap:
         """The codes of the languages, in the order given."""
         return self._languages
 
-    @property
+    @cached_property
     def synsets(self) -> Sequence[tuple[tuple[str, str], ...]]:
-        """The synonym sets, each as its (language, word) members."""
-        return self._entries.synsets
+        """The synonym sets of two or more words, each as its (language, word) members."""
+        members = (synset[1:] if synset[0][0] == IDENTIFIER else synset for synset in self._entries.synsets)
+        return sorted({synset for synset in members if len(synset) > 1})
 
     @property
     def analyses(self) -> Mapping[str, Analyses]:
@@ -119,10 +130,7 @@ class ConceptMap:
 
     def words(self, language: str) -> list[str]:
         """The words of a language that are in a pair or a synonym set, sorted. Empty for a language it lacks."""
-        code = language_code(language)
-        members = {word for synset in self.synsets for member, word in synset if member == code}
-        paired = self._entries.words.get(code, [])
-        return sorted(members.union(paired)) if members else list(paired)
+        return self._entries.all_words(language_code(language))
 
     def pairs(self, source: str, target: str) -> list[tuple[str, str]]:
         """The sorted (source word, target word) pairs, those within a synonym set included."""
@@ -147,11 +155,7 @@ class ConceptMap:
     def merge(self, *others: "ConceptMap") -> "ConceptMap":
         """The union with other maps, also written `a | b`. A pair that several have keeps its largest weight."""
         maps = (self, *others)
-        entries = Entries.build(
-            (block for concepts in maps for block in concepts._entries.blocks()),
-            (synset for concepts in maps for synset in concepts.synsets),
-            (form for concepts in maps for form in concepts._entries.forms()),
-        )
+        entries = Entries.merged([concepts._entries for concepts in maps])
         return self._of((language for concepts in maps for language in concepts.languages), entries)
 
     def pivot(self, language: str) -> "ConceptMap":
@@ -176,10 +180,9 @@ class ConceptMap:
         """A two-language map with its columns exchanged: each language gets the other's words."""
         if len(self.languages) != 2:
             raise ValueError(f"Only a map of two languages can be swapped, and this one has {self.languages}.")
-        other = dict(zip(self.languages, reversed(self.languages), strict=True))
-        blocks = (block._replace(languages=block.languages[::-1]) for block in self._entries.blocks())
-        synsets = ([(other[language], word) for language, word in synset] for synset in self.synsets)
-        return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
+        exchange = dict(zip(self.languages, reversed(self.languages), strict=True))
+        # Analyses were given with their language, not as a column.
+        return self._of(self.languages, replace(self._entries.renamed(exchange), analyses=self._entries.analyses))
 
     def normalised(self, normalisers: Mapping[str, Normaliser]) -> "ConceptMap":
         """The map with each language's words rewritten as its texts are, for example to lemmas.
@@ -194,7 +197,7 @@ class ConceptMap:
                 new[language_code(language)] = {old: fold(word or "") for old, word in results if word != old}
         columns = {code: list(map(new[code].get, words, words)) for code, words in self._entries.words.items()}
         blocks = (Block((a, b), columns[a], columns[b], pairs) for (a, b), pairs in self._entries.pairs.items())
-        synsets = ([(code, new[code].get(word, word)) for code, word in synset] for synset in self.synsets)
+        synsets = ([(code, new[code].get(word, word)) for code, word in synset] for synset in self._entries.synsets)
         return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
 
     def touching(self, vocabularies: Mapping[str, Sequence[str]]) -> "ConceptMap":
@@ -209,7 +212,7 @@ class ConceptMap:
             Block((a, b), left_words, right_words, select(pairs, hit[a][pairs.left] | hit[b][pairs.right]))
             for (a, b), left_words, right_words, pairs in self._entries.blocks()
         )
-        synsets = (synset for synset in self.synsets if any(word in known[code] for code, word in synset))
+        synsets = (synset for synset in self._entries.synsets if any(word in known[code] for code, word in synset))
         return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
 
     def resolve(self, vocabularies: Mapping[str, Sequence[str]]) -> Resolved:
@@ -235,6 +238,10 @@ class ConceptMap:
                     ids[code, spelling].append((names[code], number))
         synsets = ({found for member in synset for found in ids.get(member, ())} for synset in self.synsets)
         return Resolved(resolved, sorted({tuple(sorted(synset)) for synset in synsets if len(synset) > 1}))
+
+    def save(self, path: FilePath) -> None:
+        """Write a table that `from_file` reads back equal: CSV if the name ends in .csv, else separated by tabs."""
+        write_saved(path, self.languages, self._entries)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The map as JSON values and flat arrays, for a model file."""
@@ -275,6 +282,28 @@ class ConceptMap:
         return self._directions[a, b]
 
 
+def read_dictionaries(paths: Iterable[FilePath], samples: Mapping[str, Iterable[str]] | None = None) -> ConceptMap:
+    """Read and merge dictionaries whose columns may be in any order, as the command line does.
+
+    `samples` holds raw texts or words of each language, which show the language of each column that a file leaves
+    unnamed. A path may also name its columns itself, as in "en,es=words.txt".
+    """
+    codes = language_codes(list(samples or ()))
+    corpora = Samples(dict(zip(codes, samples.values(), strict=True))) if samples else None
+    sources = list(map(_source, paths))
+    entries = read_sources(sources, corpora)
+    held = entries.languages()
+    order = [*codes, *(code for _, languages in sources for code in languages or ()), *held]
+    return ConceptMap._of((code for code in order if code in held), entries)
+
+
+def _source(path: FilePath) -> Source:
+    named = re.fullmatch(r"([\w-]+(?:,[\w-]+)+)=(.+)", fspath(path))
+    if named is None or Path(path).exists():
+        return path, None
+    return Path(named[2]).expanduser(), language_codes(named[1].split(","))
+
+
 def language_codes(languages: Sequence[str]) -> tuple[str, ...]:
     """The codes of several languages, which must differ."""
     if isinstance(languages, str | set | frozenset):
@@ -303,7 +332,7 @@ def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple
     width = len(languages)
     if width < 2:
         raise ValueError(f"Word pairs need two or more languages, such as ('en', 'es'), not {languages}.")
-    if isinstance(rows, str) or hasattr(rows, "__fspath__"):
+    if isinstance(rows, str | PathLike):
         raise ValueError("ConceptMap takes word pairs. To read a file, call ConceptMap.from_file(path, languages).")
     if isinstance(rows, Mapping):
         rows = [(word, translation) for word, translations in rows.items() for translation in _words(translations)]

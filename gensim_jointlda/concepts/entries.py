@@ -15,6 +15,17 @@ Synset = tuple[tuple[str, str], ...]
 Analyses = dict[str, tuple[tuple[str, float], ...]]
 # Weights that sum to 1 within this are left alone, so that normalising twice changes nothing.
 WEIGHT_TOLERANCE = 1e-9
+# In place of a language, this marks the member that holds a synonym set's name. Sets of one name are one set.
+IDENTIFIER = ""
+
+
+def unnamed(column: int) -> str:
+    """What stands for the language of a column until it is known."""
+    return f"column {column + 1}"
+
+
+def is_unnamed(language: str) -> bool:
+    return language.startswith("column ")
 
 
 class Block(NamedTuple):
@@ -54,9 +65,42 @@ class Entries:
         analyses: Iterable[tuple[str, str, Iterable[tuple[str, float]]]] = (),
     ) -> "Entries":
         """Gather folded words. `analyses` are (language, form, weighted lemmas)."""
-        members = ({member for member in synset if member[1]} for synset in synsets)
-        distinct = sorted({tuple(sorted(synset)) for synset in members if len(synset) > 1})
-        return cls(*_gathered_pairs(blocks), distinct, _gathered_analyses(analyses))
+        return cls(*_gathered_pairs(blocks), _gathered_synsets(synsets), _gathered_analyses(analyses))
+
+    @classmethod
+    def merged(cls, parts: Sequence["Entries"]) -> "Entries":
+        if len(parts) == 1:
+            return parts[0]
+        return cls.build(
+            (block for part in parts for block in part.blocks()),
+            (synset for part in parts for synset in part.synsets),
+            (form for part in parts for form in part.forms()),
+        )
+
+    def renamed(self, names: Mapping[str, str]) -> "Entries":
+        """The entries with their languages renamed one to one, and without the languages that `names` lacks."""
+        kept = {IDENTIFIER: IDENTIFIER, **names}
+        synsets = ([(kept[code], word) for code, word in synset if code in kept] for synset in self.synsets)
+        forms = ((names[code], *rest) for code, *rest in self.forms() if code in names)
+        blocks = [Block((names[a], names[b]), *rest) for (a, b), *rest in self.blocks() if a in names and b in names]
+        if len(blocks) < len(self.pairs):
+            return self.build(blocks, synsets, forms)
+        pairs = {
+            (min(a, b), max(a, b)): pairs if a < b else unique_pairs([flipped(pairs)]) for (a, b), _, _, pairs in blocks
+        }
+        words = {names[code]: column for code, column in self.words.items()}
+        ordered = dict(sorted(words.items())), {key: pairs[key] for key in sorted(pairs)}
+        return Entries(*ordered, _gathered_synsets(synsets), _gathered_analyses(forms))
+
+    def languages(self) -> list[str]:
+        members = {language for synset in self.synsets for language, _ in synset}
+        return sorted(members.union(self.words, self.analyses) - {IDENTIFIER})
+
+    def all_words(self, language: str) -> list[str]:
+        """The sorted words of a language's pairs and synonym sets."""
+        members = {word for synset in self.synsets for code, word in synset if code == language}
+        paired = self.words.get(language, [])
+        return sorted(members.union(paired)) if members else list(paired)
 
     def blocks(self) -> list[Block]:
         return [Block((a, b), self.words[a], self.words[b], pairs) for (a, b), pairs in self.pairs.items()]
@@ -120,6 +164,14 @@ def _gathered_pairs(blocks: Iterable[Block]) -> tuple[dict[str, list[str]], dict
         pairs = Pairs(indices(left_words, index[a])[left], indices(right_words, index[b])[right], weight)
         parts[min(a, b), max(a, b)].append(pairs if a < b else flipped(pairs))
     return words, {key: unique_pairs(parts[key]) for key in sorted(parts)}
+
+
+def _gathered_synsets(synsets: Iterable[Iterable[tuple[str, str]]]) -> list[Synset]:
+    gathered: dict[object, set[tuple[str, str]]] = defaultdict(set)
+    for number, synset in enumerate(synsets):
+        members = {member for member in synset if member[1]}
+        gathered[dict(members).get(IDENTIFIER, number)] |= members
+    return sorted({tuple(sorted(members)) for members in gathered.values() if len(members) > 1})
 
 
 def _gathered_analyses(analyses: Iterable[tuple[str, str, Iterable[tuple[str, float]]]]) -> dict[str, Analyses]:

@@ -1,9 +1,28 @@
-from ..common.reading import read_rows
-from .entries import Block, Entries
-from .tables import Columns
+"""Dictionary files to entries whose languages are named."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..common.atomic import FilePath
+from .entries import Entries
+from .formats import read_file
+from .naming import Samples, by_corpora, by_position
+
+Source = tuple[FilePath, Sequence[str] | None]
 
 
-def read_dictionary(path, languages):
-    rows = [row for row in read_rows(path, "\t,; ") if len(row) == 2]
-    columns = Columns(languages, [row[0] for row in rows], [row[1] for row in rows])
-    return languages, Entries.build([Block.from_columns(columns)])
+def read_sources(sources: Sequence[Source], samples: Samples | None = None) -> Entries:
+    """Merge files, each given with the languages of its columns or with None."""
+    paths, parts = [Path(path) for path, _ in sources], []
+    for path, (_, languages) in zip(paths, sources, strict=True):
+        entries = read_file(path, languages or (samples.languages if samples else ()), paths)
+        if entries is None:
+            continue
+        if not entries.languages():
+            chosen = languages or (samples and samples.languages)
+            raise ValueError(f"{path} has no entries{' for ' + ', '.join(chosen) if chosen else ''}. Check the file.")
+        if samples and languages is None:
+            parts.append(entries.renamed(by_corpora(path, entries, samples)))
+        else:
+            parts.append(entries.renamed(by_position(path, entries, languages)))
+    return Entries.merged(parts)

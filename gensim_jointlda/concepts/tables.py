@@ -27,8 +27,9 @@ class Columns(NamedTuple):
 
 def fold(word: str) -> str:
     """The key on which words are matched: lower case, composed (NFC), with single spaces."""
-    # The lower case of the Turkish dotted I keeps a second dot.
-    return unicodedata.normalize("NFC", " ".join(word.lower().replace("i\u0307", "i").split()))
+    # The lower case of the Turkish dotted I keeps a second dot, and a Tibetan word may end in a syllable mark.
+    spaced = " ".join(word.lower().replace("i\u0307", "i").split())
+    return unicodedata.normalize("NFC", spaced).rstrip(" \u0f0b\u0f0c\u0f0d")
 
 
 def indices(words: Sequence[str], index: dict[str, int]) -> np.ndarray:

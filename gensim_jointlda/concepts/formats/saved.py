@@ -1,0 +1,74 @@
+"""The table that `ConceptMap.save` writes: a column for each language, then `weight` and `group`.
+
+A row with no group is a pair. The rows of a group `set ID` are the members of a synonym set, and those of a group
+`form WORD` are the lemmas of that word.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+
+from ...common.atomic import FilePath
+from ...common.languages import language_code
+from ...common.reading import SPREADSHEETS, content_suffix
+from ...common.spreadsheet import without_guard, write_csv
+from ..entries import IDENTIFIER, Block, Entries
+from ..tables import Columns, fold
+from .layout import parse_weights
+
+LAST_HEADINGS = ["weight", "group"]
+
+
+def write_saved(path: FilePath, languages: Sequence[str], entries: Entries) -> None:
+    if content_suffix(path) in (*SPREADSHEETS, ".index", ".dict"):
+        raise ValueError(f"Cannot write {path} in that format. Name a .tsv or a .csv file, which spreadsheets open.")
+    delimiter = "," if content_suffix(path) == ".csv" else "\t"
+    write_csv(path, [*languages, *LAST_HEADINGS], _rows(languages, entries), delimiter)
+
+
+def is_saved_header(row: Sequence[str]) -> bool:
+    headings = [fold(cell) for cell in row if cell.strip()]
+    return len(headings) > 2 and headings[-2:] == LAST_HEADINGS
+
+
+def read_saved(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Entries:
+    """Cells are taken as they are: none is a list or a comment."""
+    places = [place for place, cell in enumerate(header) if cell.strip()]
+    languages = [language_code(without_guard(header[place])) for place in places[:-2]]
+    table = [row for row in rows if row != header]
+    *words, weight_cells, groups = (
+        [without_guard(row[place]) if place < len(row) else "" for row in table] for place in places
+    )
+    weights = parse_weights(path, weight_cells)
+    synsets, analyses = defaultdict(list), []
+    for row in (row for row, group in enumerate(groups) if group.strip()):
+        kind, _, name = groups[row].strip().partition(" ")
+        members = [(code, fold(column[row])) for code, column in zip(languages, words, strict=True) if column[row]]
+        if kind.lower() == "set":
+            synsets[name] += members if name.startswith("#") else [(IDENTIFIER, name), *members]
+        elif kind.lower() == "form":
+            analyses += [(code, fold(name), [(lemma, float(weights[row]))]) for code, lemma in members]
+        else:
+            raise ValueError(f"{path} has the group {groups[row]!r}. A group is 'set NAME', 'form WORD' or empty.")
+        weights[row] = 0
+    blocks = (
+        Block.from_columns(Columns((a, b), left, right, weights))
+        for (a, left), (b, right) in combinations(zip(languages, words, strict=True), 2)
+        if a != b
+    )
+    return Entries.build(blocks, synsets.values(), analyses)
+
+
+def _rows(languages: Sequence[str], entries: Entries) -> Iterator[list[object]]:
+    def row(words: Mapping[str, str], weight: float = 1, group: str = "") -> list[object]:
+        return [*(words.get(language, "") for language in languages), 1 if weight == 1 else weight, group]
+
+    for (a, b), left_words, right_words, pairs in entries.blocks():
+        for left, right, weight in zip(*(column.tolist() for column in pairs), strict=True):
+            yield row({a: left_words[left], b: right_words[right]}, weight)
+    for number, synset in enumerate(entries.synsets, 1):
+        name = dict(synset).get(IDENTIFIER, f"#{number}")
+        yield from (row({code: word}, group=f"set {name}") for code, word in synset if code != IDENTIFIER)
+    for code, form, lemmas in entries.forms():
+        yield from (row({code: lemma}, weight, f"form {form}") for lemma, weight in lemmas)

@@ -1,0 +1,90 @@
+"""Dictionaries with a row for each entry: word pairs, tables of several languages, and glossaries."""
+
+from collections.abc import Sequence
+from itertools import chain, combinations, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import wylie
+from ..entries import Block, Entries, is_unnamed
+from ..tables import Pairs, fold, join
+from .cells import Cells, Column, table_rows
+from .glosses import MARKS, Glossary, listed
+from .layout import is_header, word_columns
+from .limits import MAX_COLUMNS
+from .saved import is_saved_header, read_saved
+
+HEADER_ROWS = 10
+GLOSSARY_SHARE = 0.2
+
+
+class Terms(NamedTuple):
+    """A column of one language. Its distinct cell `owners[i]` lists the folded word `words[i]`."""
+
+    language: str
+    column: Column
+    words: list[str]
+    owners: np.ndarray
+    listing_share: float  # of its rows, those that hold more than one plain term
+
+
+def read_table(path: Path, wanted: Sequence[str]) -> Entries:
+    rows, spaced = table_rows(path)
+    head = list(islice(rows, HEADER_ROWS))
+    header: list[str] = []
+    for number, row in enumerate(head):
+        if is_saved_header(row):
+            return read_saved(path, row, chain(head[number + 1 :], rows))
+        if is_header(row, wanted, head[:number]):
+            header, head = row, head[number + 1 :]
+            break
+    cells = Cells(chain(head, rows))
+    cells.drop(header)  # Files that were joined end to end repeat it.
+    if spaced:
+        cells.drop_unsplittable(path)
+    if cells.width > MAX_COLUMNS:
+        raise ValueError(f"{path} has a row of over {MAX_COLUMNS} cells, the limit. Give one entry a line.")
+    columns, weights = word_columns(path, cells, header, wanted)
+    blocks = []
+    for first, second in combinations([_terms(*column, wanted) for column in columns], 2):
+        headwords, definitions = sorted((first, second), key=lambda terms: terms.listing_share)
+        if first.language == second.language:
+            continue
+        if weights is None and definitions.listing_share >= GLOSSARY_SHARE:
+            blocks += _glossary(headwords, definitions).blocks()
+        else:
+            blocks.append(_paired(first, second, np.ones(len(cells)) if weights is None else weights))
+    return Entries.build(blocks)
+
+
+def _terms(language: str, column: Column, wanted: Sequence[str]) -> Terms:
+    words, owners = list(column.texts), list(range(len(column.texts)))
+    listing = np.zeros(len(words), bool)
+    for cell, text in enumerate(column.texts):
+        if not text.isalnum() and MARKS.search(text) and (terms := listed(text)):
+            listing[cell], words[cell] = True, terms[0]
+            words += terms[1:]
+            owners += [cell] * (len(terms) - 1)
+    if wylie.LANGUAGE in wanted and (language == wylie.LANGUAGE or is_unnamed(language)) and wylie.is_wylie(words):
+        language, words = wylie.LANGUAGE, wylie.to_tibetan(words)
+    return Terms(language, column, list(map(fold, words)), np.array(owners), listing[column.ids].mean())
+
+
+def _paired(first: Terms, second: Terms, weights: np.ndarray) -> Block:
+    pairs = Pairs(first.column.ids, second.column.ids, weights)
+    if len(first.words) + len(second.words) > len(first.column.texts) + len(second.column.texts):
+        rows, left = join(pairs.left, first.owners)
+        kept, right = join(pairs.right[rows], second.owners)
+        pairs = Pairs(left[kept], right, weights[rows[kept]])
+    return Block((first.language, second.language), first.words, second.words, pairs)
+
+
+def _glossary(headwords: Terms, definitions: Terms) -> Entries:
+    script = wylie.SCRIPT if any(map(wylie.SCRIPT.match, headwords.words[:100])) else None
+    glossary = Glossary(max_words=4)
+    rows, words = join(headwords.column.ids, headwords.owners)
+    for word, definition in zip(words.tolist(), definitions.column.ids[rows].tolist(), strict=True):
+        glossary.add_prose(headwords.words[word], definitions.column.texts[definition], script)
+    return glossary.entries((headwords.language, definitions.language))

@@ -1,0 +1,31 @@
+"""Tibetan in the Wylie transliteration, which many dictionaries use for their headwords."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from ..common.extras import require
+
+LANGUAGE = "bo"
+TSHEG = "\u0f0b"
+SCRIPT = re.compile("[\u0f40-\u0fbc]+(?:[\u0f0b\u0f0c][\u0f40-\u0fbc]+)*")
+SYLLABLE = re.compile(
+    r"(?:[gdbm']\.?)?[rls]?(?:tsh|[kctpzs]h|n[gy]|ts|dz|[kgcjtdnpbmwz'yrlsh])?[yrlw]?w?[aeiou]"
+    r"(?:(?:ng|[gbm])s?|[dn'rls])?(?:'[aeiou](?:ng|[msr])?)*"
+)
+# Onsets that other languages in Latin letters hardly have.
+CLUSTER = re.compile(r"'[^aeiou]|[gdbm][kgcjtdnpbmzs]|r[kgjtdnbm]|l[kgcjtdnpbh]|s[gdb]|[kpgm]h?y[aeiou]|tsh")
+
+
+def is_wylie(words: Sequence[str]) -> bool:
+    """Whether most of these words are Tibetan syllables in Latin letters."""
+    syllables = " ".join(words[:: len(words) // 500 + 1]).lower().split()
+    valid = [syllable for syllable in syllables if SYLLABLE.fullmatch(syllable)]
+    return len(valid) > 0.8 * len(syllables) and sum(map(bool, map(CLUSTER.match, valid))) > 0.1 * len(valid)
+
+
+def to_tibetan(words: Sequence[str]) -> list[str]:
+    """The words in Tibetan script, with no final tsheg. Those that are not in ASCII stay as they are."""
+    convert = cache(require("pyewts", "pyewts").pyewts().toUnicode)  # It is slow, and syllables are few.
+    plain = (word.replace("’", "'") for word in words)
+    return [TSHEG.join(map(convert, word.replace("/", " ").split())) if word.isascii() else word for word in plain]
