@@ -1,6 +1,7 @@
 """Concept maps: the dictionaries that tie languages together, their file formats, and ways to induce one."""
 
+from .alignment import translation_probabilities
 from .concept_map import ConceptMap, Resolved, read_dictionaries
 from .tables import Pairs, fold
 
-__all__ = ["ConceptMap", "Pairs", "Resolved", "fold", "read_dictionaries"]
+__all__ = ["ConceptMap", "Pairs", "Resolved", "fold", "read_dictionaries", "translation_probabilities"]

@@ -16,6 +16,7 @@ import numpy as np
 
 from ..common.atomic import FilePath
 from ..common.languages import language_code
+from .alignment import THRESHOLD, aligned_pairs, to_side
 from .entries import IDENTIFIER, Analyses, Block, Entries
 from .files import Source, read_sources
 from .formats.saved import write_saved
@@ -75,6 +76,23 @@ class ConceptMap:
         if absent := [code for code in codes or () if code not in held]:
             raise ValueError(f"{path} has no entries for {', '.join(absent)}, only for {', '.join(held)}.")
         return cls._of(codes or held, entries)
+
+    @classmethod
+    def from_parallel(
+        cls, sentences: Mapping[str, Iterable[Sequence[str]]], threshold: float = THRESHOLD, min_count: float = 1
+    ) -> "ConceptMap":
+        """Learn a dictionary from sentences and their translations, as lists of words in the same order.
+
+        Words are aligned in both directions. A pair is kept if it is linked more than `min_count` times and each word
+        translates as the other with a probability of at least `threshold`; the smaller probability is its weight.
+        With three or more languages each two are aligned.
+        """
+        codes = language_codes(list(sentences))
+        if len(codes) < 2:
+            raise ValueError("Parallel text needs two or more languages, as in {'en': [...], 'es': [...]}.")
+        sides = {code: to_side(side) for code, side in zip(codes, sentences.values(), strict=True)}
+        blocks = (aligned_pairs((a, b), sides[a], sides[b], threshold, min_count) for a, b in combinations(codes, 2))
+        return cls._of(codes, Entries.build(blocks))
 
     @classmethod
     def from_synsets(cls, synsets: Iterable[Mapping[str, str | Iterable[str]]]) -> "ConceptMap":
@@ -198,21 +216,6 @@ class ConceptMap:
         columns = {code: list(map(new[code].get, words, words)) for code, words in self._entries.words.items()}
         blocks = (Block((a, b), columns[a], columns[b], pairs) for (a, b), pairs in self._entries.pairs.items())
         synsets = ([(code, new[code].get(word, word)) for code, word in synset] for synset in self._entries.synsets)
-        return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
-
-    def touching(self, vocabularies: Mapping[str, Sequence[str]]) -> "ConceptMap":
-        """The pairs and synonym sets that have a word of these vocabularies, or a lemma of one, and all analyses."""
-        known: dict[str, set[str]] = defaultdict(set)
-        for code, vocabulary in zip(language_codes(list(vocabularies)), vocabularies.values(), strict=True):
-            keys, forms = set(map(fold, vocabulary)), self.analyses.get(code, {})
-            keys |= {lemma for form in keys & forms.keys() for lemma, _ in forms[form]}
-            known[code] = keys | set(map(_phrase, keys))
-        hit = {code: np.array([word in known[code] for word in words]) for code, words in self._entries.words.items()}
-        blocks = (
-            Block((a, b), left_words, right_words, select(pairs, hit[a][pairs.left] | hit[b][pairs.right]))
-            for (a, b), left_words, right_words, pairs in self._entries.blocks()
-        )
-        synsets = (synset for synset in self._entries.synsets if any(word in known[code] for code, word in synset))
         return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
 
     def resolve(self, vocabularies: Mapping[str, Sequence[str]]) -> Resolved:

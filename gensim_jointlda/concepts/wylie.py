@@ -1,4 +1,4 @@
-"""Tibetan in the Wylie transliteration, which many dictionaries use for their headwords."""
+"""Tibetan headwords: the Wylie transliteration that many dictionaries use, and the form they cite verbs in."""
 
 import re
 from collections.abc import Sequence
@@ -22,6 +22,11 @@ def is_wylie(words: Sequence[str]) -> bool:
     syllables = " ".join(words[:: len(words) // 500 + 1]).lower().split()
     valid = [syllable for syllable in syllables if SYLLABLE.fullmatch(syllable)]
     return len(valid) > 0.8 * len(syllables) and sum(map(bool, map(CLUSTER.match, valid))) > 0.1 * len(valid)
+
+
+def stem(headword: str) -> str:
+    """A headword without the ending that dictionaries cite verbs with and running text leaves off."""
+    return headword[:-2] if headword.endswith(("\u0f0b\u0f54", "\u0f0b\u0f56")) else headword
 
 
 def to_tibetan(words: Sequence[str]) -> list[str]:

@@ -44,4 +44,4 @@ def read_cedict(path: Path) -> Entries:
             definition = DESCRIPTION.sub(r"\1", definition)
         for headword in {traditional, simplified}:
             glossary.add(headword, definition, references)
-    return glossary.entries(("zh", "en" if text.lstrip().startswith("# CC-CEDICT") else unnamed(1)))
+    return Entries.build([glossary.block(("zh", "en" if "# CC-CEDICT" in text[:100] else unnamed(1)))])

@@ -98,7 +98,7 @@ class Glossary:
             definition = CITED.sub(";", GRAMMAR.sub("", script.sub("\0", definition)))
         self.add(headword, definition, map(fold, references))
 
-    def entries(self, languages: tuple[str, str]) -> Entries:
+    def block(self, languages: tuple[str, str]) -> Block:
         trimmed = _trimmed(list(set().union(*self._phrases.values())))
         own_phrases = {headword: set(map(trimmed.__getitem__, own)) - {""} for headword, own in self._phrases.items()}
         distinct = set(trimmed.values()) - {""}
@@ -114,7 +114,7 @@ class Glossary:
             left += [headword] * len(found)
             right += found
             weights += found.values()
-        return Entries.build([Block.from_columns(Columns(languages, left, right, weights))])
+        return Block.from_columns(Columns(languages, left, right, weights))
 
     def _with_borrowed(self, phrases: dict[str, set[str]]) -> dict[str, set[str]]:
         """References work both ways, since a verb's entry lists tenses that have no entry. Chains of two are followed."""

@@ -18,6 +18,7 @@ from .saved import is_saved_header, read_saved
 
 HEADER_ROWS = 10
 GLOSSARY_SHARE = 0.2
+STEM_WEIGHT = 0.5
 
 
 class Terms(NamedTuple):
@@ -53,7 +54,7 @@ def read_table(path: Path, wanted: Sequence[str]) -> Entries:
         if first.language == second.language:
             continue
         if weights is None and definitions.listing_share >= GLOSSARY_SHARE:
-            blocks += _glossary(headwords, definitions).blocks()
+            blocks += _glossary(headwords, definitions)
         else:
             blocks.append(_paired(first, second, np.ones(len(cells)) if weights is None else weights))
     return Entries.build(blocks)
@@ -81,10 +82,14 @@ def _paired(first: Terms, second: Terms, weights: np.ndarray) -> Block:
     return Block((first.language, second.language), first.words, second.words, pairs)
 
 
-def _glossary(headwords: Terms, definitions: Terms) -> Entries:
+def _glossary(headwords: Terms, definitions: Terms) -> list[Block]:
     script = wylie.SCRIPT if any(map(wylie.SCRIPT.match, headwords.words[:100])) else None
     glossary = Glossary(max_words=4)
     rows, words = join(headwords.column.ids, headwords.owners)
     for word, definition in zip(words.tolist(), definitions.column.ids[rows].tolist(), strict=True):
         glossary.add_prose(headwords.words[word], definitions.column.texts[definition], script)
-    return glossary.entries((headwords.language, definitions.language))
+    block = glossary.block((headwords.language, definitions.language))
+    if script is None:
+        return [block]
+    weaker = block.pairs._replace(weight=STEM_WEIGHT * block.pairs.weight)
+    return [block, block._replace(left_words=list(map(wylie.stem, block.left_words)), pairs=weaker)]
