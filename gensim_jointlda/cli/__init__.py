@@ -1,1 +1,40 @@
-"""The `jointlda` command."""
+"""The `jointlda` command. Its modules import gensim and spaCy only when a command needs them."""
+
+import io
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from . import demo, infer, topics, train
+
+app = typer.Typer(
+    help="Topics that read in every language, from untranslated documents and a bilingual dictionary.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(demo.demo)
+app.command()(train.train)
+app.command()(topics.topics)
+app.command()(infer.infer)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input, a bad file or a missing package ends it with one line and exit code 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected output is UTF-8 on Windows too.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        try:
+            app(arguments, prog_name="jointlda")
+        except (ValueError, OSError, ImportError, MemoryError) as error:
+            print(f"Error: {str(error) or type(error).__name__}", file=sys.stderr)
+            sys.exit(1)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Warning: {message}", file=sys.stderr)

@@ -14,6 +14,7 @@ from .counting import Counts, Limits
 from .documents import Document
 from .linking import fit_to_tokens, link_borrowed_words
 from .preparation import Preparation
+from .rules import rules_for
 from .words import Parts
 
 if TYPE_CHECKING:
@@ -78,7 +79,8 @@ def prepare_corpora(
     normalisers = {job.language: job.run(docs, progress) for job, docs in zip(jobs, texts.values(), strict=True)}
     if not any(prepared.preparations.values()) and (unused := sorted(TEXT_OPTIONS & options.keys())):
         raise ValueError(f"The documents are final tokens, so {', '.join(unused)} cannot apply. Give raw text instead.")
-    if concepts is not None:
+    only_segments = len(jobs) == 1 and rules_for(languages[0]).lexicon_segments
+    if concepts is not None and (concepts.synsets or concepts.analyses or not only_segments):
         vocabularies = {language: list(words.token2id) for language, words in prepared.id2word.items()}
         prepared.concepts = link_borrowed_words(concepts.normalised(normalisers), vocabularies, prepared.preparations)
     return prepared

@@ -1,7 +1,6 @@
 """Fitting a dictionary to vocabularies that other tools made, and linking words that two corpora share."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import permutations
 
 import Stemmer
 
@@ -48,12 +47,25 @@ def link_borrowed_words(
     Chinese text leave it alone.
     """
     links = []
-    for owner, borrower in permutations(vocabularies, 2):
-        preparation = preparations[owner]
-        if preparation is not None and {owner, borrower} <= set(concepts.languages):
-            known = set(vocabularies[owner])
-            words = sorted(set(vocabularies[borrower]).difference(known, concepts.words(borrower)))
-            tokens = preparation.normalise(words)
-            pairs = [(token, word) for token, word in zip(tokens, words, strict=True) if token in known]
-            links += [ConceptMap(pairs, (owner, borrower))] if pairs else []
+    for (a, b), given in concepts.resolve(vocabularies).pairs.items():
+        pairs = _borrowed(concepts, vocabularies, preparations[a], a, b)
+        pairs += [pair[::-1] for pair in _borrowed(concepts, vocabularies, preparations[b], b, a)]
+        ids = zip(given.left.tolist(), given.right.tolist(), strict=True)
+        # These links must not hide a dictionary that links almost nothing, which the model reports.
+        if 0 < len(pairs) <= sum(vocabularies[a][left] != vocabularies[b][right] for left, right in ids):
+            links.append(ConceptMap(pairs, (a, b)))
     return concepts.merge(*links) if links else concepts
+
+
+def _borrowed(
+    concepts: ConceptMap,
+    vocabularies: Mapping[str, Sequence[str]],
+    preparation: Preparation | None,
+    owner: str,
+    borrower: str,
+) -> list[tuple[str, str]]:
+    if preparation is None:
+        return []
+    known = set(vocabularies[owner])
+    words = sorted(set(vocabularies[borrower]).difference(known, concepts.words(borrower)))
+    return [(token, word) for token, word in zip(preparation.normalise(words), words, strict=True) if token in known]

@@ -1,0 +1,62 @@
+"""`jointlda infer`"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from ..common.atomic import atomic_open
+from ..common.progress import progress_bar
+from .options import ModelPath, Reading, Sources, check_output, load_model, option_groups
+
+if TYPE_CHECKING:
+    from ..models import JointLdaModel
+    from ..text import Document
+
+BATCH = 2048
+DECIMALS = 8
+
+
+@option_groups
+def infer(
+    model: ModelPath,
+    sources: Sources,
+    reading: Reading,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the JSON Lines here.")] = None,
+    labels: Annotated[bool, Option("--labels", help="Add each document's likeliest label.")] = False,
+) -> None:
+    """Print the topics of each document, in order, as JSON Lines: {"id": ..., "topics": [...]}."""
+    if out:
+        check_output(out, [model, *sources])
+    loaded = load_model(model)
+    documents = chain.from_iterable(reading.for_model(loaded, sources).each(sources))
+    with_language = len(sources) > 1 or Path(sources[0]).exists()
+    with (
+        atomic_open(out, "w", encoding="utf-8", errors="backslashreplace") if out else nullcontext(sys.stdout) as lines
+    ):
+        for row in _rows(loaded, progress_bar(documents, "Inferring", " documents"), with_language, labels):
+            lines.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
+def _rows(model: "JointLdaModel", documents: Iterable["Document"], with_language: bool, labels: bool) -> Iterator[Any]:
+    from ..text.reader import language_of
+
+    stream, only = iter(documents), model.languages[0] if len(model.languages) == 1 else None
+    while batch := list(islice(stream, BATCH)):
+        languages = [document.language or only or language_of(document) for document in batch]
+        rows: list[dict[str, Any]] = [{"id": document.id} for document in batch]
+        for language in dict.fromkeys(languages):
+            places = [place for place, own in enumerate(languages) if own == language]
+            tokens = list(model.tokenize([batch[place] for place in places], language))
+            mixtures = model.infer(tokens, language).astype(float).round(DECIMALS)
+            columns = {"language": [language] * len(places)} if with_language else {}
+            columns |= {"label": model.predict_labels(tokens, language)} if labels else {}
+            for name, values in (columns | {"topics": mixtures.tolist()}).items():
+                for place, value in zip(places, values, strict=True):
+                    rows[place][name] = value
+        yield from rows

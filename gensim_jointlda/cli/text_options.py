@@ -1,0 +1,85 @@
+"""The options that say how raw text becomes tokens, and the dictionaries that go with a corpus."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from .options import comma_separated, split_language
+
+if TYPE_CHECKING:
+    from ..concepts import ConceptMap
+    from ..text import Document
+
+Dictionaries = Annotated[
+    list[str] | None,
+    Option("--dictionary", "-d", metavar="FILE", help="A dictionary in any supported format; repeat it for several."),
+]
+
+
+@dataclass(frozen=True)
+class Preparing:
+    """The options of `prepare_corpora`. `[LANG=]` limits one to a language."""
+
+    pipeline: Annotated[
+        list[str] | None, Option(metavar="[LANG=]NAME", help="An installed, trained spaCy pipeline.")
+    ] = None
+    pos: Annotated[
+        list[str] | None, Option(metavar="[LANG=]TAGS", help="Keep only these parts of speech: NOUN,PROPN,VERB.")
+    ] = None
+    compounds: Annotated[bool, Option("--compounds", help="Join nouns that follow each other.")] = False
+    stop_words: Annotated[list[str] | None, Option(metavar="[LANG=]FILE", help="More words to drop, one a line.")] = (
+        None
+    )
+    keep_stop_words: Annotated[bool, Option("--keep-stop-words", help="Do not drop the usual stop words.")] = False
+    lemmas: Annotated[bool, Option(help="Count lemmas, not word forms.")] = True
+    numbers: Annotated[bool, Option(help="Keep numbers.")] = True
+    no_below: Annotated[
+        int | None, Option(min=1, metavar="N", help="Drop words of fewer documents. [default: by corpus size]")
+    ] = None
+    no_above: Annotated[
+        float | None, Option(metavar="SHARE", help="Drop words of a larger share of documents. [default: by corpus]")
+    ] = None
+    keep_n: Annotated[int, Option(min=1, metavar="N", help="The most words for each language.")] = 100_000
+
+    def options(self, languages: Sequence[str]) -> dict[str, Any]:
+        """The keyword arguments for `prepare_corpora`, without those left at their defaults."""
+        options: dict[str, Any] = {"no_below": self.no_below, "no_above": self.no_above, "keep_n": self.keep_n}
+        given = {
+            "pipeline": (self.pipeline, _per_language(self.pipeline, languages, lambda names: names[-1])),
+            "pos": (self.pos, _per_language(self.pos, languages, comma_separated)),
+            "extra_stop_words": (self.stop_words, _per_language(self.stop_words, languages, _read_words)),
+            "stop_words": (self.keep_stop_words, []),
+            "compounds": (self.compounds, True),
+            "lemmatize": (not self.lemmas, False),
+            "numbers": (not self.numbers, False),
+        }
+        return options | {name: value for name, (is_given, value) in given.items() if is_given}
+
+
+def _per_language(arguments: list[str] | None, languages: Sequence[str], read: Callable[[list[str]], Any]) -> Any:
+    values: dict[str, list[str]] = {}
+    for language, value in map(split_language, arguments or ()):
+        for code in [language] if language else languages:
+            values.setdefault(code, []).append(value)
+    return {language: read(own) for language, own in values.items()}
+
+
+def _read_words(paths: list[str]) -> list[str]:
+    from ..common.reading import read_rows
+
+    cells = (cell for path in paths for row in read_rows(path) if not "".join(row).startswith("#") for cell in row)
+    return [word for cell in cells for word in cell.split()]
+
+
+def read_concepts(paths: list[str] | None, documents: Mapping[str, Iterable["Document"]]) -> "ConceptMap | None":
+    """The dictionaries as one map. The documents show which language each column holds."""
+    from ..concepts import read_dictionaries
+
+    samples = {language: map(_as_text, stream) for language, stream in documents.items()}
+    return read_dictionaries(paths, samples) if paths else None
+
+
+def _as_text(document: "Document") -> str:
+    return document.content if isinstance(document.content, str) else " ".join(document.content)

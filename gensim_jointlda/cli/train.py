@@ -1,0 +1,85 @@
+"""`jointlda train`"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from .options import Reading, Sources, check_output, comma_separated, option_groups
+from .report import print_model
+from .text_options import Dictionaries, Preparing, read_concepts
+
+
+@dataclass(frozen=True)
+class Training:
+    """The arguments of `JointLdaModel`."""
+
+    topics: Annotated[
+        int | None, Option("--topics", "-k", min=1, help="How many topics. [default: 100, or one for each label]")
+    ] = None
+    seed: Annotated[int, Option(min=0, help="The same seed gives the same model.")] = 0
+    sweeps: Annotated[int | None, Option(min=1, help="Gibbs sweeps. [default: until converged]")] = None
+    workers: Annotated[int | None, Option(min=1, help="Threads. [default: every core]")] = None
+    method: Annotated[
+        Literal["joint", "paper", "muto"],
+        Option(case_sensitive=False, help="paper is the sampler as published; muto needs no dictionary."),
+    ] = "joint"
+    grow: Annotated[bool, Option(help="Learn new dictionary entries from the corpus.")] = True
+    alpha: Annotated[str | None, Option(metavar="NUMBER|auto", help="The prior on a document's topics.")] = None
+    eta: Annotated[str | None, Option(metavar="NUMBER|auto", help="The prior on a topic's words.")] = None
+    labels: Annotated[bool, Option("--labels", help="Give each of the documents' labels its own topic.")] = False
+    topics_per_label: Annotated[int, Option(min=1, help="With --labels.")] = 1
+    links: Annotated[bool, Option("--links", help="Give documents with the same pair the same topics.")] = False
+    seed_words: Annotated[
+        list[str] | None, Option(metavar="NAME=LANG:WORDS", help="Steer a topic, as in sport=en:goal,team; repeat it.")
+    ] = None
+    progress: Annotated[bool | None, Option(help="Show progress. [default: after two seconds]")] = None
+
+    def options(self) -> dict[str, Any]:
+        options = vars(self) | {"alpha": _prior(self.alpha), "eta": _prior(self.eta), "seed_words": self._seeds()}
+        options["num_topics"], options["random_state"] = options.pop("topics"), options.pop("seed")
+        return options
+
+    def _seeds(self) -> dict[str, dict[str, list[str]]] | None:
+        seeds: dict[str, dict[str, list[str]]] = {}
+        for argument in self.seed_words or ():
+            if not (found := re.fullmatch(r"([^=]+)=([^:]+):(.+)", argument)):
+                raise ValueError(f"--seed-words takes NAME=LANG:WORDS, as in sport=en:goal,team, not {argument!r}.")
+            seeds.setdefault(found[1], {}).setdefault(found[2], []).extend(comma_separated([found[3]]))
+        return seeds or None
+
+
+def _prior(value: str | None) -> float | str | None:
+    try:
+        return None if value is None else float(value)
+    except ValueError:
+        return str(value).lower()  # The model knows which names it takes.
+
+
+@option_groups
+def train(
+    sources: Sources,
+    out: Annotated[Path, Option("--out", "-o", metavar="MODEL", help="Where to save the model.")],
+    training: Training,
+    preparing: Preparing,
+    reading: Reading,
+    dictionary: Dictionaries = None,
+) -> None:
+    """Learn topics that the languages share, print them and save the model."""
+    check_output(out, [*sources, *(dictionary or ()), *(preparing.stop_words or ())])
+    options = training.options()
+    # Naming a column in training can only mean that it is to be used.
+    options["labels"] |= reading.label_column is not None
+    options["links"] |= reading.pair_column is not None
+    documents = reading.by_language(sources)
+    preparation = preparing.options(list(documents))
+    concepts = read_concepts(dictionary, documents)
+
+    from ..models import JointLdaModel
+
+    model = JointLdaModel.from_texts(documents, concepts, preparation=preparation, **options)
+    model.save(out)
+    print_model(model)
+    print(f"\nSaved {out}")
