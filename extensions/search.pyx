@@ -1,0 +1,183 @@
+"""Scores documents against documents of another language, through weighted links between their features.
+
+A document holds each feature at a level from 1 to 4. A link of weight w between features held at levels a and b adds
+w * min(a, b) to the overlap of two documents. The caller checks that every index is within its array.
+"""
+
+import numpy as np
+
+from libc.math cimport fabs
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy, memset
+
+cdef enum:
+    LEVELS = 4
+    GRADES = 1024  # The sign, the exponent and two more bits of a positive float32.
+
+
+cdef class Levels:
+    """A CSR matrix of levels."""
+
+    cdef const int32_t[::1] starts, columns
+    cdef const uint8_t[::1] levels
+
+    def __init__(self, matrix):
+        self.starts, self.columns, self.levels = matrix.indptr, matrix.indices, matrix.data
+
+
+cdef inline Py_ssize_t cell(Levels matrix, Py_ssize_t feature, Py_ssize_t entry) noexcept nogil:
+    return feature * LEVELS + ((matrix.levels[entry] - 1) & (LEVELS - 1))
+
+
+cdef class Translator:
+    """Holds one query at a time, as what each target feature is worth at each level. Use one per thread."""
+
+    cdef const int32_t[::1] starts, targets
+    cdef const float[::1] weights
+    cdef float[::1] worth
+    cdef int32_t[::1] features
+    cdef Py_ssize_t size
+
+    def __init__(self, links):
+        self.starts, self.targets, self.weights = links.indptr, links.indices, links.data
+        self.worth = np.zeros(links.shape[1] * LEVELS, np.float32)
+        self.features = np.empty(links.shape[1], np.int32)
+
+    cdef void translate(self, Levels queries, Py_ssize_t query) noexcept nogil:
+        cdef Py_ssize_t place, entry, link, source, level, held
+        cdef float *worth
+        for place in range(self.size):
+            memset(&self.worth[<Py_ssize_t> self.features[place] * LEVELS], 0, LEVELS * sizeof(float))
+        self.size = 0
+        for entry in range(queries.starts[query], queries.starts[query + 1]):
+            source, held = queries.columns[entry], cell(queries, 0, entry) + 1
+            for link in range(self.starts[source], self.starts[source + 1]):
+                if not self.weights[link] > 0:
+                    continue
+                worth = &self.worth[<Py_ssize_t> self.targets[link] * LEVELS]
+                if worth[0] == 0:
+                    self.features[self.size] = self.targets[link]
+                    self.size += 1
+                for level in range(LEVELS):
+                    worth[level] += self.weights[link] * min(level + 1, held)
+
+    def overlaps(self, Levels queries, Levels documents, const int32_t[:, ::1] candidates):
+        """The exact overlap of each query with each of its (queries, n) candidates; 0 where a candidate is -1."""
+        result = np.zeros((candidates.shape[0], candidates.shape[1]), np.float32)
+        cdef float[:, ::1] overlaps = result
+        cdef Py_ssize_t query, place, document, entry
+        cdef float total
+        with nogil:
+            for query in range(candidates.shape[0]):
+                self.translate(queries, query)
+                for place in range(candidates.shape[1] if self.size else 0):
+                    document, total = candidates[query, place], 0
+                    if document >= 0:
+                        for entry in range(documents.starts[document], documents.starts[document + 1]):
+                            total += self.worth[cell(documents, documents.columns[entry], entry)]
+                    overlaps[query, place] = total
+        return result
+
+    def shortlist(
+        self,
+        Levels queries,
+        Levels postings,
+        const float[::1] scales,
+        const double[::1] query_days,
+        const double[::1] days,
+        double window,
+        int64_t budget,
+        Py_ssize_t size,
+    ):
+        """For each query, `size` documents with the largest scaled overlap, in no order, as a (queries, size) array.
+
+        Only about `budget` postings are read for a query: those of the features that are worth most for their
+        number. Documents that share none of them fill the list. Documents more than `window` days away are left
+        out, and -1 pads a list that is then short. A day that is nan is within any window.
+        """
+        result = np.full((query_days.shape[0], size), -1, np.int32)
+        cdef int32_t[:, ::1] lists = result
+        cdef float[::1] sums = np.zeros(scales.shape[0], np.float32), keys = np.empty(size, np.float32)
+        cdef int32_t[::1] touched = np.empty(scales.shape[0] + 1, np.int32)
+        cdef Py_ssize_t query, place, count, kept
+        cdef int32_t document
+        cdef float key
+        with nogil:
+            for query in range(query_days.shape[0] if size else 0):
+                self.translate(queries, query)
+                count, kept = self.accumulate(postings, budget, &sums[0], &touched[0]), 0
+                for place in range(count):
+                    document = touched[place]
+                    key = sums[document] * scales[document]
+                    if (kept < size or key >= keys[0]) and not fabs(days[document] - query_days[query]) > window:
+                        kept = offer(&keys[0], &lists[query, 0], kept, size, key, document)
+                for document in range(scales.shape[0]):
+                    if kept == size:
+                        break
+                    if sums[document] == 0 and not fabs(days[document] - query_days[query]) > window:
+                        lists[query, kept] = document
+                        kept += 1
+                for place in range(count):
+                    sums[touched[place]] = 0
+        return result
+
+    cdef Py_ssize_t accumulate(self, Levels postings, int64_t budget, float *sums, int32_t *touched) noexcept nogil:
+        """Add the best features' worth to the sums of the documents that hold them, and list those documents."""
+        cdef int64_t costs[GRADES]
+        cdef Py_ssize_t place, feature, entry, document, lowest = GRADES, count = 0
+        cdef const float *worth
+        cdef const int32_t *holders = &postings.columns[0]
+        cdef const uint8_t *levels = &postings.levels[0]
+        memset(costs, 0, sizeof(costs))
+        for place in range(self.size):
+            feature = self.features[place]
+            costs[self.grade(postings, feature)] += postings.starts[feature + 1] - postings.starts[feature]
+        while lowest > 0 and budget > 0:
+            lowest -= 1
+            budget -= costs[lowest]
+        for place in range(self.size):
+            feature = self.features[place]
+            if self.grade(postings, feature) >= lowest:
+                worth = &self.worth[feature * LEVELS]
+                for entry in range(postings.starts[feature], postings.starts[feature + 1]):
+                    document = holders[entry]
+                    touched[count] = document  # Without a branch, which could not be predicted.
+                    count += sums[document] == 0
+                    sums[document] += worth[(levels[entry] - 1) & (LEVELS - 1)]
+        return count
+
+    cdef inline Py_ssize_t grade(self, Levels postings, Py_ssize_t feature) noexcept nogil:
+        """The logarithm of a feature's worth per posting, in quarters of an octave."""
+        cdef float ratio = self.worth[feature * LEVELS] / (postings.starts[feature + 1] - postings.starts[feature] + 1)
+        cdef uint32_t bits
+        memcpy(&bits, &ratio, sizeof(bits))
+        return (bits >> 21) & (GRADES - 1)
+
+
+cdef inline bint worse(float key, int32_t document, float other_key, int32_t other) noexcept nogil:
+    return key < other_key or (key == other_key and document > other)
+
+
+cdef Py_ssize_t offer(
+    float *keys, int32_t *documents, Py_ssize_t kept, Py_ssize_t size, float key, int32_t document
+) noexcept nogil:
+    """Keep the best `size` documents in a heap with the worst on top, and return how many it holds."""
+    cdef Py_ssize_t place = kept, other
+    if kept < size:
+        while place > 0 and worse(key, document, keys[(place - 1) // 2], documents[(place - 1) // 2]):
+            other = (place - 1) // 2
+            keys[place], documents[place], place = keys[other], documents[other], other
+        kept += 1
+    elif worse(keys[0], documents[0], key, document):
+        place = 0
+        while 2 * place + 1 < size:
+            other = 2 * place + 1
+            if other + 1 < size and worse(keys[other + 1], documents[other + 1], keys[other], documents[other]):
+                other += 1
+            if not worse(keys[other], documents[other], key, document):
+                break
+            keys[place], documents[place], place = keys[other], documents[other], other
+    else:
+        return kept
+    keys[place], documents[place] = key, document
+    return kept

@@ -1,0 +1,104 @@
+"""From similarities to decisions: the correction for documents that are close to everything, and one-to-one pairs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+NEIGHBOURS = 10
+TEMPERATURE = 0.015
+UNPAIRED_MARGIN = 0.05  # The margin over its neighbours at which a document would as soon stay unpaired.
+BIDDING_ROUNDS = 20
+HIGHEST_PRICE = 0.1  # Many documents can be about one event, and all of them should still find it.
+# Logistic regression of "is the translation" on the logarithms of a pair's similarity, its rivals' and its crowding.
+CONFIDENCE = (0.5, 7.3, -1.7, -2.7)
+LEAST_SIMILARITY = 0.02
+
+
+class Neighbours(NamedTuple):
+    """Each document's best candidates in the other language, best first. Position -1 pads short rows."""
+
+    positions: np.ndarray
+    similarities: np.ndarray
+
+    @classmethod
+    def best(cls, positions: np.ndarray, similarities: np.ndarray, size: int) -> "Neighbours":
+        """From candidates in any order. Ties go to the earlier document."""
+        order = np.lexsort((positions, np.where(positions < 0, np.inf, -similarities)))[:, :size]
+        return cls(np.take_along_axis(positions, order, 1), np.take_along_axis(similarities, order, 1))
+
+    def crowding(self) -> np.ndarray:
+        """The mean similarity of the nearest candidates after the first, which may be a true counterpart."""
+        others = slice(1, NEIGHBOURS + 1)
+        present = self.positions[:, others] >= 0
+        return (self.similarities[:, others] * present).sum(axis=1) / np.maximum(present.sum(axis=1), 1)
+
+    def rival(self, rows: np.ndarray, partners: np.ndarray) -> np.ndarray:
+        """The best similarity of each of these documents to any but its partner."""
+        return self.similarities[rows, (self.positions[rows, 0] == partners).astype(np.intp)]
+
+    def corrected(self, penalties: np.ndarray, size: int) -> "Neighbours":
+        """The best `size` once each candidate's penalty, and half of the document's own crowding, are subtracted."""
+        scores = self.similarities - penalties[self.positions] - self.crowding()[:, None] / 2
+        return Neighbours.best(self.positions, scores, size)
+
+    def edges(self) -> "Edges":
+        rows, places = np.nonzero(self.positions >= 0)
+        return Edges(rows, self.positions[rows, places], self.similarities[rows, places])
+
+
+class Edges(NamedTuple):
+    """Candidate pairs."""
+
+    sources: np.ndarray
+    targets: np.ndarray
+    values: np.ndarray
+
+    def take(self, chosen: np.ndarray) -> "Edges":
+        return Edges(self.sources[chosen], self.targets[chosen], self.values[chosen])
+
+
+def union(forward: Neighbours, backward: Neighbours) -> Edges:
+    """The pairs in which either document is a candidate of the other."""
+    ahead, back = forward.edges(), backward.edges()
+    edges = Edges(*map(np.concatenate, zip(ahead, (back.targets, back.sources, back.values), strict=True)))
+    return edges.take(np.unique(edges.sources << 32 | edges.targets, return_index=True)[1])
+
+
+def prices(edges: Edges, crowding: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """How much each document is wanted by those of the other language, in units of similarity.
+
+    This is Sinkhorn's scaling with slack: a document spreads one unit over its candidates and staying unpaired, so
+    nothing assumes that it has a counterpart.
+    """
+    margins = edges.values - (crowding[0][edges.sources] + crowding[1][edges.targets]) / 2
+    gains = np.exp(np.minimum(margins.astype(float) - UNPAIRED_MARGIN, 1) / TEMPERATURE)
+    ends, found = (edges.sources, edges.targets), []
+    for side in (0, 1):  # The side that bids first absorbs the scale, so each side's prices need a run of their own.
+        own, bidders, scale = ends[side], ends[1 - side], np.ones(len(crowding[side]))
+        for _ in range(BIDDING_ROUNDS):
+            bids = 1 / (1 + np.bincount(bidders, gains * scale[own], len(crowding[1 - side])))
+            scale = 1 / (1 + np.bincount(own, gains * bids[bidders], len(scale)))
+        found.append(np.minimum(-TEMPERATURE * np.log(scale), HIGHEST_PRICE).astype(np.float32))
+    return found[0], found[1]
+
+
+def one_to_one(edges: Edges) -> np.ndarray:
+    """The edges that a greedy choice by value keeps, best first, as indices."""
+    order = np.lexsort((edges.targets, edges.sources, -edges.values))
+    taken: tuple[set[int], set[int]] = (set(), set())
+    kept = []
+    rows = zip(order.tolist(), edges.sources[order].tolist(), edges.targets[order].tolist(), strict=True)
+    for edge, source, target in rows:
+        if source not in taken[0] and target not in taken[1]:
+            taken[0].add(source)
+            taken[1].add(target)
+            kept.append(edge)
+    return np.array(kept, np.intp)
+
+
+def confidence(similarity: np.ndarray, rivals: Sequence[np.ndarray], crowding: Sequence[np.ndarray]) -> np.ndarray:
+    """From 0 to 1: how far each pair stands out, given the best rival and the crowding of both its documents."""
+    logs = [np.log(np.maximum(values, LEAST_SIMILARITY)).mean(axis=0) for values in ([similarity], rivals, crowding)]
+    bias, *slopes = CONFIDENCE
+    return 1 / (1 + np.exp(-bias - sum(slope * log for slope, log in zip(slopes, logs, strict=True))))

@@ -1,0 +1,128 @@
+"""Everything that matching knows about two languages' documents, worked out when it is first needed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from . import assignment, links
+from .assignment import Edges, Neighbours
+from .collection import Collection
+from .features import widened
+from .links import Links, Usage
+from .search import DEFAULT_WEIGHTS, SIGNALS, Search, Settings
+
+CANDIDATES = 16
+LEARNING_ROUNDS = 2
+LEARNING_CONFIDENCE = 0.5
+LEARNING_DOCUMENTS = 5000
+LEARNING_CELLS = 400_000_000  # Pairs of features counted in a round.
+FIT_SHARPNESS = 30
+FIT_CAUTION = 20
+
+
+class Comparison:
+    """Two collections, called sides 0 and 1, and the links between their features. A side may be empty."""
+
+    def __init__(self, sides: Sequence[Collection], linked: Links, settings: Settings) -> None:
+        self.sides, self.links, self.settings = sides, linked, settings
+        self._searches: dict[int, Search] = {}
+        self.both_filled = all(map(len, sides)) and sides[0] is not sides[1]
+
+    @classmethod
+    def learn(
+        cls,
+        sides: Sequence[Collection],
+        entries: sparse.csr_array,
+        usage: Sequence[Usage],
+        known: np.ndarray,
+        settings: Settings,
+        rounds: int,
+    ) -> "Comparison":
+        """Start from the dictionary's `entries`, then learn from confident pairs and the (n, 2) `known` ones."""
+        given = links.plausible(entries, *usage)
+        comparison = cls(sides, links.weighted(given, *usage), settings)
+        for _ in range(rounds if comparison.both_filled else 0):
+            found = comparison._confident()
+            unclaimed = ~(np.isin(found[:, 0], known[:, 0]) | np.isin(found[:, 1], known[:, 1]))
+            pairs = np.concatenate([known, found[unclaimed]])
+            sizes = [np.diff(side.fields["words"].indptr)[pairs[:, n]].astype(float) for n, side in enumerate(sides)]
+            pairs = pairs[np.cumsum(sizes[0] * sizes[1]) <= LEARNING_CELLS]
+            if len(pairs) < 2:
+                break
+            paired = (widened(side.fields["words"][pairs[:, n]], given.shape[0]) for n, side in enumerate(sides))
+            comparison = cls(sides, links.weighted(links.learned(given, *paired), *usage), settings)
+        return comparison
+
+    def search(self, side: int) -> Search:
+        """For queries in the language of `side`."""
+        if side not in self._searches:
+            weights = self.links.weights.T.tocsr() if side else self.links.weights
+            masses = self.links.masses[side], self.links.masses[1 - side]
+            self._searches[side] = Search(weights, masses, self.sides[1 - side], self.settings)
+        return self._searches[side]
+
+    @cached_property
+    def neighbours(self) -> list[Neighbours]:
+        return [self.search(side).neighbours(self.sides[side], CANDIDATES) for side in (0, 1)]
+
+    @cached_property
+    def crowding(self) -> list[np.ndarray]:
+        if not self.both_filled:
+            return [np.zeros(len(side), np.float32) for side in self.sides]
+        return [neighbours.crowding() for neighbours in self.neighbours]
+
+    @cached_property
+    def prices(self) -> tuple[np.ndarray, np.ndarray]:
+        return assignment.prices(assignment.union(*self.neighbours), (self.crowding[0], self.crowding[1]))
+
+    def pairs(self) -> Edges:
+        """One-to-one pairs with their confidence, the most confident first."""
+        edges = assignment.union(*self.neighbours)
+        edges = edges.take(edges.values > 0)
+        corrections = [crowding / 2 + price / 2 for crowding, price in zip(self.crowding, self.prices, strict=True)]
+        scores = edges.values - corrections[0][edges.sources] - corrections[1][edges.targets]
+        chosen = edges.take(assignment.one_to_one(edges._replace(values=scores)))
+        ends = chosen.sources, chosen.targets
+        rivals = [self.neighbours[side].rival(ends[side], ends[1 - side]) for side in (0, 1)]
+        crowding = [self.crowding[side][ends[side]] for side in (0, 1)]
+        rated = Edges(*ends, assignment.confidence(chosen.values, rivals, crowding))
+        return rated.take(np.argsort(-rated.values, kind="stable"))
+
+    def fitted_weights(self, known: np.ndarray) -> dict[str, float]:
+        """The weights under which the `known` pairs best stand out from their documents' other candidates."""
+        examples = []
+        for side in (0, 1):
+            queries, search = self.sides[side].take(known[:LEARNING_DOCUMENTS, side]), self.search(side)
+            partners = known[:LEARNING_DOCUMENTS, 1 - side, None]
+            rivals = search.neighbours(queries, CANDIDATES).positions
+            candidates = np.hstack([partners, np.where(rivals == partners, -1, rivals)], dtype=np.int32)
+            signals = search.signals(queries, candidates)
+            offsets = np.where(candidates >= 0, -self.crowding[1 - side][candidates] / 2, -np.inf)
+            examples.append((np.stack([signals[name] for name in SIGNALS], axis=2).astype(float), offsets))
+        start = np.array([DEFAULT_WEIGHTS[name] for name in SIGNALS])
+
+        def loss(weights: np.ndarray) -> float:
+            scores = (FIT_SHARPNESS * (signals @ weights + offsets) for signals, offsets in examples)
+            surprise = -sum(special.log_softmax(score, axis=1)[:, 0].sum() for score in scores)
+            return (surprise + FIT_CAUTION * ((weights - start) ** 2).sum()) / len(known)
+
+        whole = {"type": "eq", "fun": lambda weights: weights.sum() - 1}
+        fit = optimize.minimize(loss, start, method="SLSQP", bounds=[(0, 1)] * len(start), constraints=whole)
+        return dict(zip(SIGNALS, fit.x.clip(0).tolist(), strict=True))
+
+    def _confident(self) -> np.ndarray:
+        """(n, 2) positions of mutual best matches that stand out, the best first, from a sample of the smaller side."""
+        side = int(len(self.sides[1]) < len(self.sides[0]))
+        size = len(self.sides[side])
+        rows = np.linspace(0, size - 1, min(size, LEARNING_DOCUMENTS)).round().astype(np.intp)
+        forward = self.search(side).neighbours(self.sides[side].take(rows), CANDIDATES)
+        partners = forward.positions[:, 0]
+        backward = self.search(1 - side).neighbours(self.sides[1 - side].take(partners.clip(0)), CANDIDATES)
+        mutual = (partners >= 0) & (backward.positions[:, 0] == rows)
+        rivals = forward.similarities[:, 1], backward.similarities[:, 1]
+        rated = assignment.confidence(forward.similarities[:, 0], rivals, (forward.crowding(), backward.crowding()))
+        order = np.argsort(-rated, kind="stable")
+        order = order[(mutual & (rated >= LEARNING_CONFIDENCE))[order]]
+        return np.stack([partners[order], rows[order]] if side else [rows[order], partners[order]], axis=1)

@@ -1,0 +1,103 @@
+"""Weighted links between the features of two languages: from the dictionary, and learned from matched documents."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+IDF_POWER = 0.35  # On each side of a link.
+UNLINKED_MASS = 0.02  # What a feature with no link adds to the length of a document.
+GIVEN_TRUST = 0.6  # The correlation expected of a dictionary entry,
+GIVEN_DOCUMENTS = 2  # and how many documents that expectation is worth.
+LEAST_CORRELATION = 0.25
+NEAR_BEST = 0.8
+BLOCK_CELLS = 4_000_000
+
+
+class Usage(NamedTuple):
+    """How one language uses each feature."""
+
+    rate: np.ndarray  # The share of documents that hold it, smoothed.
+    seen: np.ndarray  # Whether the indexed documents or the model's corpus hold it.
+    documents: float  # How many documents the rates rest on.
+
+
+class Links(NamedTuple):
+    """`weights` is source features by target features. A document's squared length is its levels times `masses`."""
+
+    weights: sparse.csr_array
+    masses: tuple[np.ndarray, np.ndarray]
+
+
+def plausible(entries: sparse.csr_array, source: Usage, target: Usage) -> sparse.coo_array:
+    """The entries and identical strings that documents can use, weakened where one side is far commoner."""
+    links = entries.maximum(sparse.eye_array(entries.shape[0], dtype=np.float32, format="csr")).tocoo()
+    used = source.seen[links.row] | target.seen[links.col]
+    rows, columns = links.row[used], links.col[used]
+    # The smaller collection cannot tell a rare word from a very rare one.
+    rates = np.maximum([source.rate[rows], target.rate[columns]], 0.5 / min(source.documents, target.documents))
+    strengths = np.minimum(links.data[used], 1) * np.sqrt(rates.min(axis=0) / rates.max(axis=0))
+    return sparse.coo_array((strengths, (rows, columns)), shape=links.shape)
+
+
+def weighted(strengths: sparse.coo_array, source: Usage, target: Usage) -> Links:
+    """Divide each feature among its links, and weigh links by the rarity of both ends."""
+    rows, columns, width = strengths.row, strengths.col, strengths.shape[0]
+
+    def totals(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        by_row = np.bincount(rows, values * target.seen[columns], width)
+        return by_row, np.bincount(columns, values * source.seen[rows], width)
+
+    by_row, by_column = totals(strengths.data)
+    shares = strengths.data / np.sqrt((by_row[rows] + 1) * (by_column[columns] + 1))
+    idf = [(-np.log(usage.rate)) ** IDF_POWER for usage in (source, target)]
+    weights = (shares * idf[0][rows] * idf[1][columns]).astype(np.float32)
+    masses = [
+        ((total + UNLINKED_MASS) * idf[side] ** 2).astype(np.float32) for side, total in enumerate(totals(shares))
+    ]
+    return Links(sparse.csr_array((weights, (rows, columns)), shape=strengths.shape), (masses[0], masses[1]))
+
+
+def learned(given: sparse.coo_array, sources: sparse.csr_array, targets: sparse.csr_array) -> sparse.coo_array:
+    """Link strengths from paired documents: the correlation between holding one feature and holding the other.
+
+    Row i of `sources` is paired with row i of `targets`. A given link moves from its own strength towards its
+    correlation. A new link needs two pairs, and to be nearly the best link of both its features.
+    """
+    held = [(documents > 0).astype(np.float32) for documents in (sources, targets)]
+    holders, pairs = held[0].T.tocsr(), sources.shape[0] + 1
+    counts = [np.bincount(documents.indices, minlength=given.shape[0]).astype(np.float32) for documents in held]
+
+    def correlation(both: np.ndarray, rows: np.ndarray, columns: np.ndarray, prior: np.ndarray | float) -> np.ndarray:
+        a, b = counts[0][rows], counts[1][columns]
+        phi = np.maximum(both - a * b / pairs, 0) / np.sqrt(a * b * (1 - a / pairs) * (1 - b / pairs) + 1e-9)
+        return (phi * (a + b) / 2 + GIVEN_DOCUMENTS * prior) / ((a + b) / 2 + GIVEN_DOCUMENTS)
+
+    given_both, found = np.zeros(given.nnz, np.float32), []
+    work = np.cumsum(holders @ np.diff(held[1].indptr).astype(float))
+    ends = np.searchsorted(work, np.arange(BLOCK_CELLS, work[-1], BLOCK_CELLS))
+    bounds = np.unique([0, *ends, len(work)]).tolist()
+    for first, last in zip(bounds, bounds[1:], strict=False):
+        together = holders[first:last] @ held[1]
+        inside = np.flatnonzero((given.row >= first) & (given.row < last))
+        given_both[inside] = _cells(together, given.row[inside] - first, given.col[inside])
+        together.data -= 1  # One pair proves nothing, and a wrong pair must not confirm itself.
+        together.eliminate_zeros()
+        together = together.tocoo()
+        strengths = correlation(together.data, together.row + first, together.col, 0)
+        strong = strengths > LEAST_CORRELATION
+        found.append((strengths[strong], together.row[strong] + first, together.col[strong]))
+
+    strengths, rows, columns = map(np.concatenate, zip(*found, strict=True))
+    updated = correlation(given_both, given.row, given.col, GIVEN_TRUST * given.data)
+    near_best = np.ones(len(strengths), bool)
+    for new_ends, given_ends in ((rows, given.row), (columns, given.col)):
+        best = np.zeros(given.shape[0])
+        np.maximum.at(best, np.concatenate([new_ends, given_ends]), np.concatenate([strengths, updated], dtype=float))
+        near_best &= strengths >= NEAR_BEST * best[new_ends]
+    new = sparse.csr_array((strengths[near_best], (rows[near_best], columns[near_best])), shape=given.shape)
+    return new.maximum(sparse.csr_array((updated, (given.row, given.col)), shape=given.shape)).tocoo()
+
+
+def _cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return matrix[rows, columns] if len(rows) else np.zeros(0)
