@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from . import demo, infer, topics, train
+from . import browse, demo, evaluate, infer, topics, train
 
 app = typer.Typer(
     help="Topics that read in every language, from untranslated documents and a bilingual dictionary.",
@@ -21,6 +21,10 @@ app.command()(demo.demo)
 app.command()(train.train)
 app.command()(topics.topics)
 app.command()(infer.infer)
+app.command()(browse.browse)
+app.command()(browse.name)
+app.command()(evaluate.evaluate)
+app.command()(evaluate.compare)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Ways to see a model: the page, plots, tables, and topics' names. Models reach them through their own methods."""

@@ -1,0 +1,140 @@
+"""Topics and mixtures as pandas frames, CSV files and a notebook's table."""
+
+import html
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ..common.atomic import FilePath
+from ..common.extras import require
+from ..common.spreadsheet import write_csv
+from ..models.settings import by_language, whole
+from .survey import Survey
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ..models import JointLdaModel
+
+Corpora = Mapping[str, Iterable[Any]] | Iterable[Any]
+
+SOLE_SHARE = 0.9
+NOTEBOOK_TOPICS, NOTEBOOK_WORDS = 100, 8
+COLOURS = ("#2f66d0", "#c85a16", "#0d8575", "#a23e9c", "#7d7214", "#c2374f", "#56657d", "#6a4fd0")
+
+
+class Table(NamedTuple):
+    """Rows whose first cell is a topic's number."""
+
+    header: list[str]
+    rows: list[list[Any]]
+
+    def frame(self) -> "DataFrame":
+        return require("pandas", "pandas").DataFrame(self.rows, columns=self.header).set_index("topic")
+
+    def save(self, path: FilePath) -> None:
+        write_csv(path, self.header, self.rows)
+
+
+def sole_languages(model: "JointLdaModel") -> list[int | None]:
+    """For each topic, the only language that has it, if there is one. Corpora count as if they were equally large."""
+    counts = model.topic_token_counts()
+    rates = counts / np.maximum(counts.sum(axis=0), 1)
+    alone = (rates.max(axis=1) > SOLE_SHARE * rates.sum(axis=1)) & (len(model.languages) > 1)
+    return [int(language) if flag else None for language, flag in zip(rates.argmax(axis=1), alone, strict=True)]
+
+
+def language_colours(model: "JointLdaModel") -> list[str]:
+    """As in the page."""
+    return [COLOURS[index % len(COLOURS)] for index in range(len(model.languages))]
+
+
+def top_words(model: "JointLdaModel", topic: int, topn: int) -> dict[str, list[tuple[str, float]]]:
+    """A topic's likeliest words in each language."""
+    return {language: model.view(language).show_topic(topic, whole("topn", topn, 1)) for language in model.languages}
+
+
+def topics_table(model: "JointLdaModel", topn: int) -> Table:
+    header = ["topic", "name", "size"] + [f"{part}_{code}" for part in ("share", "words") for code in model.languages]
+    facts = zip(model.topic_names, model.topic_sizes().tolist(), model.topic_language_shares().tolist(), strict=True)
+    rows = [
+        [topic, name, size, *shares, *map(_joined, top_words(model, topic, topn).values())]
+        for topic, (name, size, shares) in enumerate(facts)
+    ]
+    return Table(header, rows)
+
+
+def words_table(model: "JointLdaModel", topn: int) -> Table:
+    rows = [
+        [topic, language, rank, word, float(probability)]
+        for topic in range(model.num_topics)
+        for language, words in top_words(model, topic, topn).items()
+        for rank, (word, probability) in enumerate(words, 1)
+    ]
+    return Table(["topic", "language", "rank", "word", "probability"], rows)
+
+
+def mixtures_frame(model: "JointLdaModel", documents: Corpora | None) -> "DataFrame":
+    pandas = require("pandas", "pandas")
+    frames = {survey.language: pandas.DataFrame(survey.mixtures, survey.ids) for survey in _surveys(model, documents)}
+    return pandas.concat(frames, names=["language", "id"]).rename_axis(columns="topic")
+
+
+def save_mixtures(model: "JointLdaModel", path: FilePath, documents: Corpora | None) -> None:
+    topics = [f"{topic} {name}" if name else str(topic) for topic, name in enumerate(model.topic_names)]
+    rows = (
+        [survey.language, name, *shares.astype(float).round(6).tolist()]
+        for survey in _surveys(model, documents)
+        for name, shares in zip(survey.ids, survey.mixtures, strict=True)
+    )
+    write_csv(path, ["language", "id", *topics], rows)
+
+
+def notebook_table(model: "JointLdaModel") -> str | None:
+    """The largest topics. A notebook strips style sheets from untrusted output, so styles are on the elements."""
+    if not model.topic_token_counts().any():
+        return None
+    sizes, shares, sole = model.topic_sizes(), model.topic_language_shares(), sole_languages(model)
+    languages = list(map(html.escape, model.languages))
+    colours = language_colours(model)
+
+    def row(topic: int) -> str:
+        only = sole[topic]
+        title = f"<b>{topic}</b> <bdi>{html.escape(model.topic_names[topic] or '')}</bdi>"
+        title += "" if only is None else f' <b style="color:{colours[only]}">{languages[only]} only</b>'
+        words = [
+            f'<div style="height:4px;width:{share:.0%};background:{colour}" title="{share:.0%} of the topic"></div>'
+            f'<div dir="auto" style="text-align:start">{html.escape(_joined(ranked))}</div>'
+            for share, colour, ranked in zip(
+                shares[topic], colours, top_words(model, topic, NOTEBOOK_WORDS).values(), strict=True
+            )
+        ]
+        return _row("td", [title, f"{sizes[topic]:.1%}", *words])
+
+    shown = sorted(np.argsort(-sizes, kind="stable")[:NOTEBOOK_TOPICS].tolist())
+    amount = f"The {len(shown)} largest of " * (len(shown) < len(sizes))
+    return (
+        f'<table><caption style="text-align:left">{amount}{len(sizes)} topics. Bars show each language’s share. '
+        f"For more, call browse() or topics_frame().</caption><thead>{_row('th', ['Topic', 'Size', *languages])}"
+        f"</thead><tbody>{''.join(map(row, shown))}</tbody></table>"
+    )
+
+
+def _surveys(model: "JointLdaModel", documents: Corpora | None) -> Iterator[Survey]:
+    given = (
+        dict.fromkeys(model.languages) if documents is None else by_language(documents, model.languages, "documents")
+    )
+    return (Survey(model, language, own) for language, own in given.items())
+
+
+def _joined(words: Iterable[tuple[str, float]]) -> str:
+    return ", ".join(word for word, _ in words)
+
+
+def _row(tag: str, cells: Iterable[str]) -> str:
+    return (
+        "<tr>"
+        + "".join(f'<{tag} style="text-align:left;vertical-align:top">{cell}</{tag}>' for cell in cells)
+        + "</tr>"
+    )
