@@ -1,0 +1,224 @@
+"""Every measure that a model and some documents allow, in one call."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, combinations, permutations
+from typing import Any
+
+import numpy as np
+
+from .. import measures
+from ..models import JointLdaModel
+from .inputs import ByLanguage, Collection, collect
+from .report import ALL, Report
+
+SHOWN_WORDS = 5
+AMPLE_TOKENS = 100_000
+LITTLE_TEXT = "In this little text many words never meet, so coherence reads low. More reference text steadies it."
+
+
+def evaluate(
+    model: JointLdaModel,
+    documents: ByLanguage | None = None,
+    *,
+    labels: ByLanguage | None = None,
+    pairs: ByLanguage | None = None,
+    reference: ByLanguage | None = None,
+    coherence: str | Sequence[str] = ("c_npmi", "c_uci"),
+    topn: int = 20,
+    classifier: Any = None,
+) -> Report:
+    """Measure a model: its fit, the coherence of its topics, and whether they carry across languages.
+
+    Parameters
+    ----------
+    model
+        A trained model. With no documents, the report has only diversity and the languages' shares.
+    documents
+        For any of the model's languages: raw strings, token lists, `Document` objects or bags of words, best not
+        those that it was trained on. They are held in memory. Bags of words have no order, so they give no coherence.
+    labels
+        For each document a label, a list of labels or None. By default, the labels of `Document` objects.
+    pairs
+        For each document a key or None, equal keys marking translations. By default, the `pair` of `Document` objects.
+    reference
+        Texts on which to count coherence in place of `documents`. The more text, the steadier the figure.
+    coherence
+        Any of "c_npmi", "c_uci", "c_v" and "u_mass".
+    topn
+        How many top words of each topic count for coherence and diversity.
+    classifier
+        A scikit-learn estimator for classifier transfer, in place of ridge regression.
+    """
+    chosen = measures.coherence_names(coherence)
+    given = collect("documents", documents, model.languages, labels, pairs)
+    tested = {language: _Texts(model, language, collection) for language, collection in given.items()}
+    extra = collect("reference texts", reference, model.languages)
+    counted = tested | {language: _Texts(model, language, collection) for language, collection in extra.items()}
+    report = Report()
+    _add_topics(report, model, topn)
+    for texts in tested.values():
+        _add_fit(report, texts)
+        _add_categories(report, texts)
+    for texts in counted.values():
+        _add_coherence(report, texts, chosen, topn)
+    for source, target in permutations(tested.values(), 2):
+        _add_translations(report, source, target)
+        _add_transfer(report, source, target, classifier)
+    for first, second in combinations(counted, 2) if chosen else ():
+        # Pair keys mean something only within one corpus.
+        for corpus in (counted if {first, second} <= extra.keys() else {}, tested):
+            if {first, second} <= corpus.keys() and _add_crosslingual_npmi(report, corpus[first], corpus[second], topn):
+                break
+    if not tested:
+        report.notes.append("Perplexity and the measures of documents need documents, best held out from training.")
+    elif len(model.languages) > 1 and "translations" not in report:
+        report.notes.append("Retrieval needs translations: documents in two languages that have the same `pair`.")
+    report.notes = list(dict.fromkeys(report.notes))
+    return report
+
+
+class _Texts:
+    """One language's documents as the model sees them."""
+
+    def __init__(self, model: JointLdaModel, language: str, collection: Collection) -> None:
+        self.model, self.language, self.collection = model, language, collection
+        self.view = model.view(language)
+        self.topics = self.view.get_topics()
+        self.tokens = list(model.tokenize(collection.contents, language))
+        self.ordered = isinstance(next(chain.from_iterable(self.tokens), ""), str)
+        self.labelled = any(collection.labels)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [self.view.id2word[word] for word in range(self.topics.shape[1])]
+
+    @cached_property
+    def counts(self) -> Any:
+        return self.model.bags(self.tokens, self.language)
+
+    @cached_property
+    def mixtures(self) -> np.ndarray:
+        return self.model.infer(self.tokens, self.language)
+
+    def select(self, rows: Iterable[int]) -> list[Sequence[str]]:
+        return [self.tokens[row] for row in rows]
+
+
+def _add_topics(report: Report, model: JointLdaModel, topn: int) -> None:
+    for language in model.languages:
+        view = model.view(language)
+        topics = view.get_topics()
+        report.add(language, diversity=measures.topic_diversity(topics, topn))
+        top = measures.top_words(topics, SHOWN_WORDS).tolist()
+        report.add_per_topic(language, words=[" ".join(view.id2word[word] for word in row) for row in top])
+    if len(model.languages) > 1:
+        report.add(ALL, shared_mass=measures.shared_mass(model.topic_token_counts()))
+        for language, shares in zip(model.languages, model.topic_language_shares().T, strict=True):
+            report.add_per_topic(language, language_share=shares)
+
+
+def _add_fit(report: Report, texts: _Texts) -> None:
+    model, language, counts = texts.model, texts.language, texts.counts
+    if not counts.sum():
+        raise ValueError(f"The {language!r} documents hold no word that the model knows. Check their language.")
+    perplexity = model.perplexity({language: counts})
+    report.add(language, documents=counts.shape[0], tokens=int(counts.sum()), perplexity=perplexity)
+    if _were_trained_on(texts):
+        report.notes.append(f"The model was trained on these {language!r} documents, so their perplexity flatters it.")
+
+
+def _were_trained_on(texts: _Texts) -> bool:
+    """A model keeps no texts, but it knows its documents' ids and lengths."""
+    lengths = np.asarray(texts.counts.sum(axis=1)).ravel().tolist()
+    trained = np.asarray(texts.model.training_lengths(texts.language)).tolist()
+    known = set(zip(texts.model.document_ids(texts.language) or (), trained, strict=False))
+    found = sum(document in known for document in zip(texts.collection.ids, lengths, strict=True))
+    return len(set(lengths)) > 1 and (lengths == trained or found > len(lengths) / 2)
+
+
+def _add_categories(report: Report, texts: _Texts) -> None:
+    if not texts.labelled:
+        return
+    found = measures.category_agreement(texts.mixtures, texts.collection.labels)
+    report.add(
+        texts.language,
+        category_nmi=found.nmi,
+        category_adjusted_rand=found.adjusted_rand,
+        category_purity=found.purity,
+        category_inverse_purity=found.inverse_purity,
+    )
+    report.add_per_topic(
+        texts.language,
+        category=[str(found.categories[best]) for best in found.topic_shares.argmax(axis=1)],
+        category_share=found.topic_shares.max(axis=1),
+        category_spread=found.spread,
+    )
+
+
+def _add_coherence(report: Report, texts: _Texts, chosen: Sequence[str], topn: int) -> None:
+    if chosen and not texts.ordered:
+        report.notes.append(f"Coherence in {texts.language!r} needs texts or token lists, not bags of words.")
+        return
+    try:
+        results = measures.topic_coherences(texts.topics, texts.words, texts.tokens, chosen, topn)
+    except measures.TooLittleText:
+        report.notes.append(f"The {texts.language!r} texts hold too few of the topics' words to measure coherence.")
+        return
+    if results and sum(map(len, texts.tokens)) < AMPLE_TOKENS:
+        report.notes.append(LITTLE_TEXT)
+    for name, found in results.items():
+        report.add(texts.language, **{name: found.value}, left_out=found.left_out)
+        report.add_per_topic(texts.language, **{name: found.per_topic})
+
+
+def _add_crosslingual_npmi(report: Report, first: _Texts, second: _Texts, topn: int) -> bool:
+    rows, other_rows = first.collection.translations(second.collection)
+    if not (rows and first.ordered and second.ordered):
+        return False
+    pairs = zip(first.select(rows), second.select(other_rows), strict=True)
+    try:
+        found = measures.crosslingual_npmi((first.topics, second.topics), (first.words, second.words), pairs, topn)
+    except measures.TooLittleText:
+        return False
+    for scope in (_direction(first, second), _direction(second, first)):
+        report.add(scope, crosslingual_npmi=found.value)
+    report.add_per_topic(_direction(first, second), crosslingual_npmi=found.per_topic)
+    return True
+
+
+def _add_translations(report: Report, source: _Texts, target: _Texts) -> None:
+    rows, translated = source.collection.translations(target.collection)
+    shared_keys = set(source.collection.pairs).intersection(target.collection.pairs) - {None}
+    if len(shared_keys) > len(rows) and source.language < target.language:
+        report.notes.append(
+            f"{len(shared_keys) - len(rows):,} pair keys are left out of the measures of translations, since several "
+            f"{source.language!r} or {target.language!r} documents have them."
+        )
+    if not rows:
+        return
+    others = np.setdiff1d(np.arange(len(target.mixtures)), translated)
+    retrieval = measures.translation_retrieval(source.mixtures[rows], target.mixtures[np.r_[translated, others]])
+    scope = _direction(source, target)
+    report.add(scope, translations=len(rows), **{f"retrieval_{name}": x for name, x in retrieval._asdict().items()})
+    if (fit := measures.log_likelihood(source.mixtures[rows], target.topics.T, target.counts[translated]))[1]:
+        report.add(scope, translation_perplexity=measures.perplexity(fit))
+
+
+def _add_transfer(report: Report, source: _Texts, target: _Texts, classifier: Any) -> None:
+    if not (source.labelled and target.labelled):
+        return
+    known, asked, scope = source.collection, target.collection, _direction(source, target)
+    if set().union(*known.labels).isdisjoint(set().union(*asked.labels)):
+        report.notes.append(
+            f"There is no classifier transfer for {scope}, since the languages have no label in common."
+        )
+        return
+    transfer = measures.classifier_transfer(
+        source.mixtures, known.labels, target.mixtures, asked.labels, (known.pairs, asked.pairs), classifier
+    )
+    report.add(scope, transfer_accuracy=transfer.accuracy, transfer_majority=transfer.majority)
+
+
+def _direction(source: _Texts, target: _Texts) -> str:
+    return f"{source.language}->{target.language}"

@@ -1,0 +1,78 @@
+"""Documents to evaluate on, with their labels and translations."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..measures.categories import label_list
+from ..models.settings import by_language
+from ..text import Document
+
+ByLanguage = Mapping[str, Iterable[Any]]
+
+
+class Collection(NamedTuple):
+    """One language's documents, as strings, token lists or bags of words, with a row for each in the other fields."""
+
+    contents: list[Any]
+    ids: list[Any]
+    labels: list[list[Hashable]]
+    pairs: list[Hashable]
+
+    def select(self, rows: Sequence[int]) -> "Collection":
+        columns: list[Any] = [[column[row] for row in rows] for column in self]
+        return Collection(*columns)
+
+    def translations(self, other: "Collection") -> tuple[list[int], list[int]]:
+        """The rows here and in `other` of the documents whose pair key each language has exactly once."""
+        mine, theirs = self._rows_by_pair(), other._rows_by_pair()
+        keys = [key for key in mine if key in theirs]
+        return [mine[key] for key in keys], [theirs[key] for key in keys]
+
+    def _rows_by_pair(self) -> dict[Hashable, int]:
+        uses = Counter(self.pairs)
+        return {key: row for row, key in enumerate(self.pairs) if key is not None and uses[key] == 1}
+
+
+def collect(
+    name: str,
+    documents: ByLanguage | None,
+    languages: tuple[str, ...],
+    labels: ByLanguage | None = None,
+    pairs: ByLanguage | None = None,
+) -> dict[str, Collection]:
+    """Read the argument `name` once. `labels` and `pairs` replace what `Document` objects say."""
+    given: dict[str, Any] = by_language(
+        None if isinstance(documents, Mapping) and not documents else documents, languages, name
+    )
+    columns: dict[str, dict[str, Any]] = {
+        "labels": by_language(labels, languages, "labels"),
+        "pairs": by_language(pairs, languages, "pairs"),
+    }
+    for key, column in columns.items():
+        if stray := column.keys() - given.keys():
+            raise ValueError(f"There are {key} for {min(stray)!r}, but no {name}.")
+    collections = {}
+    for language, items in sorted(given.items(), key=lambda item: languages.index(item[0])):
+        if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+            raise ValueError(f"The {language!r} {name} must be a list or a stream. For a path, use read_documents.")
+        rows = [_fields(item) for item in items]
+        if not rows:
+            raise ValueError(f"There are no {name} in {language!r}.")
+        fields = dict(zip(Collection._fields, map(list, zip(*rows, strict=True)), strict=True))
+        for key, column in columns.items():
+            fields[key] = list(column.get(language, fields[key]))
+            if len(fields[key]) != len(rows):
+                raise ValueError(f"There are {len(fields[key])} {key} for {len(rows)} {name} in {language!r}.")
+        fields["labels"] = list(map(label_list, fields["labels"]))
+        fields["pairs"] = [key if key == key and key != "" else None for key in fields["pairs"]]
+        collections[language] = Collection(**fields)
+    return collections
+
+
+def _fields(item: Any) -> tuple[Any, Any, Any, Any]:
+    if isinstance(item, Document):
+        return item.content or [], item.id, item.labels, item.pair
+    if not isinstance(item, Iterable):
+        raise ValueError(f"A document must be text, a list of tokens, a bag of words or a Document, not {item!r:.60}.")
+    return item if isinstance(item, list) or (isinstance(item, str) and item) else list(item), None, None, None

@@ -1,0 +1,138 @@
+"""The word-intruder test: can a reader tell which of six words does not belong to a topic?"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.atomic import FilePath
+from ..common.languages import language_code
+from ..common.reading import read_rows
+from ..common.spreadsheet import without_guard, write_csv
+from ..concepts import fold
+from ..measures import top_words
+from ..models import JointLdaModel
+from .report import Report
+
+TOPIC_WORDS = 5
+INTRUDER_RANK = 10
+HEADER = ["language", "topic", *(f"word {place}" for place in range(1, TOPIC_WORDS + 2)), "intruder"]
+NUMBER = re.compile(r"(?:word ?)?(\d{1,9})(?:[.,]0*)?")
+
+
+class Question(NamedTuple):
+    """A topic's five top words and one intruder, shuffled."""
+
+    language: str
+    topic: int
+    words: list[str]
+    intruder: str
+
+
+def intruder_questions(
+    model: JointLdaModel, languages: Sequence[str] | None = None, random_state: int = 0
+) -> list[Question]:
+    """One question for each topic in each language, the topics in random order.
+
+    The intruder is among the ten top words of another topic, and in the half of those that this topic uses least.
+    """
+    rng, questions = np.random.default_rng(random_state), []
+    for language in [languages] if isinstance(languages, str) else languages or model.languages:
+        view = model.view(language)
+        topics = view.get_topics()
+        prominent = np.unique(top_words(topics, INTRUDER_RANK))
+        keys = np.array([fold(view.id2word[word]) for word in prominent.tolist()])
+        use = topics[:, prominent] / topics[:, prominent].max(axis=0)
+        own_words = _own_words(model, language)
+        for topic in rng.permutation(len(topics)).tolist():
+            others = np.flatnonzero((use[topic] < 1) & ~np.isin(keys, list(map(fold, own_words[topic]))))
+            if not len(others):
+                raise ValueError(
+                    f"No {language!r} word can intrude in topic {topic}. The test needs two or more topics that differ."
+                )
+            least_used = others[use[topic, others] <= np.median(use[topic, others])]
+            intruder = view.id2word[int(prominent[rng.choice(least_used)])]
+            words = [*own_words[topic], intruder]
+            questions.append(Question(view.language, topic, [words[i] for i in rng.permutation(len(words))], intruder))
+    return questions
+
+
+def export_intruder_questions(
+    model: JointLdaModel, path: FilePath, languages: Sequence[str] | None = None, random_state: int = 0
+) -> list[Question]:
+    """Write `intruder_questions` as a CSV file with an empty "intruder" column for a reader to fill in.
+
+    The file holds no solutions, and `score_intruder_answers` needs none. A file with answers is not overwritten.
+    """
+    with suppress(ValueError):
+        if Path(path).is_file() and any(_answered_rows(path)):
+            raise FileExistsError(f"{path} holds a reader's answers. Write the questions to another file.")
+    questions = intruder_questions(model, languages, random_state)
+    write_csv(path, HEADER, ([language, topic, *words, ""] for language, topic, words, _ in questions))
+    return questions
+
+
+def score_intruder_answers(model: JointLdaModel, *paths: FilePath) -> Report:
+    """Score filled-in question files, one for each reader, as CSV or as a spreadsheet.
+
+    An answer is the word, or its place from 1 to 6. Rows with no answer are skipped. The report has the share of right
+    answers in each language and for each topic, with None for a topic that no one answered.
+    """
+    names = {language_code(language): language for language in model.languages}
+    own_words = {language: _own_words(model, language) for language in model.languages}
+    results: dict[str, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for path in paths:
+        for place, (given, number, *words, answer) in _answered_rows(path):
+            language, topic = names.get(language_code(given or "?")), _number(number)
+            if language is None or topic is None or topic >= model.num_topics:
+                raise ValueError(f"{place}: the model has no topic {number!r} in the language {given!r}.")
+            if len(intruders := set(words) - set(map(fold, own_words[language][topic]))) != 1:
+                raise ValueError(
+                    f"{place}: these are not five top words of topic {topic} and one other. Score the answers with the "
+                    "model that made the questions, and leave the words unchanged."
+                )
+            results[language][topic].append(_chosen(answer, words, place) in intruders)
+    if not results:
+        raise ValueError('No question has an answer. Put the word that does not belong in the "intruder" column.')
+    report = Report()
+    for language, by_topic in sorted(results.items(), key=lambda item: model.languages.index(item[0])):
+        right = np.concatenate(list(by_topic.values()))
+        report.add(language, intruder_answers=len(right), intruder_precision=float(right.mean()))
+        precision = [float(np.mean(by_topic[k])) if k in by_topic else None for k in range(model.num_topics)]
+        report.add_per_topic(language, intruder_precision=precision)
+    return report
+
+
+def _own_words(model: JointLdaModel, language: str) -> list[list[str]]:
+    view = model.view(language)
+    return [[view.id2word[word] for word in row] for row in top_words(view.get_topics(), TOPIC_WORDS).tolist()]
+
+
+def _answered_rows(path: FilePath) -> Iterator[tuple[str, list[str]]]:
+    """Where each answered row is, and its folded cells in the order of HEADER."""
+    columns: list[int] = []
+    for number, row in enumerate(read_rows(path), 1):
+        cells = [fold(without_guard(cell.strip())) for cell in row]
+        names = [re.sub(r"[\s_-]*(\d)$", r" \1", cell) for cell in cells]
+        if set(names) >= set(HEADER):
+            columns = [names.index(name) for name in HEADER]
+        elif columns and len(cells) > columns[-1] and cells[columns[-1]]:
+            yield f"{path}, row {number}", [cells[column] if column < len(cells) else "" for column in columns]
+    if not columns:
+        raise ValueError(f"{path} has no header with the columns {', '.join(HEADER)}. Use an exported question file.")
+
+
+def _number(cell: str) -> int | None:
+    return int(match[1]) if (match := NUMBER.fullmatch(cell)) else None
+
+
+def _chosen(answer: str, words: list[str], place: str) -> str:
+    if answer in words:
+        return answer
+    if (number := _number(answer)) and number <= len(words):
+        return words[number - 1]
+    raise ValueError(f"{place}: the answer {answer!r} is not one of the six words, nor a number from 1 to 6.")
