@@ -16,7 +16,7 @@ import smart_open
 from .atomic import FilePath
 from .extras import require
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 17
 MAX_LINE_CHARACTERS = 1 << 26
 SAMPLE_LINES = 200
 COMPRESSIONS = {".gz": ".gz", ".dz": ".gz", ".bz2": ".bz2", ".xz": ".xz"}
@@ -37,7 +37,7 @@ def content_suffix(path: FilePath) -> str:
 
 
 def read_chunks(path: FilePath, max_bytes: int | None = None) -> Iterator[bytes]:
-    """The decompressed bytes of a local file, a megabyte at a time."""
+    """The decompressed bytes of a local file, in chunks."""
     compression, size = COMPRESSIONS.get(Path(path).suffix.lower(), "disable"), 0
     with smart_open.open(Path(path).absolute(), "rb", compression=compression) as stream:
         try:

@@ -356,10 +356,8 @@ def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple
 def _joined(first: Block, second: Block) -> Block:
     """Pair the left words of two blocks that have right words in common."""
     rows, others = join(first.pairs.right, indices(second.right_words, index_of(first.right_words))[second.pairs.right])
-    keys = first.pairs.left[rows].astype(np.int64) << 32 | second.pairs.left[others]
-    keys, path_pair = np.unique(keys, return_inverse=True)
-    left, right = (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
-    shared = np.bincount(path_pair, first.pairs.weight[rows] * second.pairs.weight[others])
+    products = first.pairs.weight[rows] * second.pairs.weight[others]
+    left, right, shared = unique_pairs([Pairs(first.pairs.left[rows], second.pairs.left[others], products)], np.add)
     weight = 2 * shared / (np.bincount(first.pairs.left)[left] + np.bincount(second.pairs.left)[right])
     languages = (first.languages[0], second.languages[0])
     return Block(languages, first.left_words, second.left_words, Pairs(left, right, weight))

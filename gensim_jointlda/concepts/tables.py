@@ -27,8 +27,11 @@ class Columns(NamedTuple):
 
 def fold(word: str) -> str:
     """The key on which words are matched: lower case, composed (NFC), with single spaces."""
+    key = word.lower()
+    if key.isalnum():
+        return unicodedata.normalize("NFC", key)
     # The lower case of the Turkish dotted I keeps a second dot, and a Tibetan word may end in a syllable mark.
-    spaced = " ".join(word.lower().replace("i\u0307", "i").split())
+    spaced = " ".join(key.replace("i\u0307", "i").split())
     return unicodedata.normalize("NFC", spaced).rstrip(" \u0f0b\u0f0c\u0f0d")
 
 
@@ -50,13 +53,13 @@ def factorise(column: Sequence[str]) -> tuple[list[str], np.ndarray]:
     return list(index), rank[first_rows]
 
 
-def unique_pairs(parts: Sequence[Pairs]) -> Pairs:
-    """All the pairs once, sorted by ids. A repeated pair keeps its largest weight."""
+def unique_pairs(parts: Sequence[Pairs], combine: np.ufunc = np.maximum) -> Pairs:
+    """All the pairs once, sorted by ids. By default a repeated pair keeps its largest weight."""
     left, right, weight = (np.concatenate(column) for column in zip(*parts, strict=True))
     keys = left.astype(np.int64) << 32 | right
     order = np.argsort(keys)
     starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    return Pairs(left[order[starts]], right[order[starts]], np.maximum.reduceat(weight[order], starts))
+    return Pairs(left[order[starts]], right[order[starts]], combine.reduceat(weight[order], starts))
 
 
 def select(pairs: Pairs, rows: np.ndarray | slice) -> Pairs:

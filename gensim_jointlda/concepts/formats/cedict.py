@@ -1,10 +1,14 @@
 """CC-CEDICT, and the dictionaries of Chinese in other languages that share its format."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from ...common.reading import read_blocks
 from ..entries import Entries, unnamed
+from ..tables import fold
 from .glosses import Glossary, without_brackets
 from .limits import MAX_BYTES
 
@@ -16,12 +20,13 @@ NOTE = re.compile(
     r"|(?:also )?(?:classifier|measure word) (?:for|of|used|indicating) )[^/\n]*"
 )
 REFERENCE = re.compile(
-    rf"(?:(?<=/) *(?:[\w-]+ ){{0,2}}variant of|(?<=/) *see|same as|abbr\. (?:for|of|to)|short for) "
+    r"[/,;] *(?:(?:[\w-]+ ){0,2}variant of|see|same as|abbr\. (?:for|of|to)|short for) "
     rf"(?:[^\s|/]+\|)?(\w*{CHINESE}\w*)"
 )
 CITATION = re.compile(rf"(?<![^\s/])[^\s/,;]*{CHINESE}[^\s/,;]*")
-# "Caracas, capital of Venezuela" is a name and its description.
-DESCRIPTION = re.compile(r"(/ *[A-Z][^/,;\n]*),[^/\n]*")
+# "Caracas, capital of Venezuela" and "Yunnan province in southwest China" are a name and its description.
+PLACE = r"province|city|county|district|municipality|prefecture|subprovincial|autonomous|township|town"
+NAME = re.compile(rf"/ *([A-Z][^/,;\s]*(?: [^/,;\s]+)*?)(?: *,| +(?:{PLACE})\b| +(?i:{PLACE}) +(?:in|of) )[^/\n]*")
 
 
 def is_cedict(head: str) -> bool:
@@ -34,14 +39,13 @@ def read_cedict(path: Path) -> Entries:
     text = "".join(read_blocks(path, MAX_BYTES))
     rows = ENTRY.findall(text)
     senses = NOTE.sub("", without_brackets("\n".join(f"/{row[2]}" for row in rows))).split("\n")
-    glossary = Glossary(max_words=3)
-    for (traditional, simplified, _), definition in zip(rows, senses, strict=True):
-        references = []
+    references: list[Sequence[str]] = [()] * len(rows)
+    for number, definition in enumerate(senses):
         if not definition.isascii():
-            references = REFERENCE.findall(definition)
-            definition = CITATION.sub(",", REFERENCE.sub(",", definition))
-        if "," in definition:
-            definition = DESCRIPTION.sub(r"\1", definition)
-        for headword in {traditional, simplified}:
-            glossary.add(headword, definition, references)
-    return Entries.build([glossary.block(("zh", "en" if "# CC-CEDICT" in text[:100] else unnamed(1)))])
+            references[number] = REFERENCE.findall(definition)
+            senses[number] = CITATION.sub(",", REFERENCE.sub("/", definition) if references[number] else definition)
+    definitions = NAME.sub(r"/\1", "\n".join(senses)).split("\n")
+    headwords = [fold(headword) for row in rows for headword in row[:2]]
+    entries = np.arange(len(headwords))
+    glossary = Glossary(headwords, definitions, references, entries, entries // 2)
+    return Entries.build([glossary.block(("zh", "en" if "# CC-CEDICT" in text[:100] else unnamed(1)), max_words=3)])

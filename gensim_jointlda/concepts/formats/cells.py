@@ -2,22 +2,24 @@
 
 import re
 import warnings
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, dropwhile, islice, repeat
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ...common.reading import SAMPLE_LINES, SPREADSHEETS, content_suffix, read_lines, read_rows
+from ..._native.cells import split_cells
+from ...common.reading import SAMPLE_LINES, SPREADSHEETS, content_suffix, find_delimiter, read_blocks, read_rows
 from .limits import MAX_BYTES
 
+DELIMITERS = "\t|;,="
+UNIT_SEPARATOR = "\x1f"
 NUMBER = re.compile(r"[-+]?(?:\d[\d.,' \u00a0\u202f]*|[.,]\d+)(?:e[-+]?\d+)? ?%?", re.IGNORECASE)
-ARROW = re.compile(r" +(?:@|::?|=>?|-+>?|[–—→]) +|: +")
+ARROW = re.compile(r"(?<! ) +(?:@|::?|=>?|-+>?|[–—→]) +|: +")
 WIDE_GAP = re.compile(r"(?<=[^\s,;]) {2,}(?=[^\s,;])")
 # The comma of a weight such as 0,25 separates nothing.
-DELIMITER = re.compile(r"[;=]|,(?!\d+$)")
+PUNCTUATION = re.compile(r"[;=]|,(?!\d+$)")
 
 
 class Column(NamedTuple):
@@ -28,20 +30,16 @@ class Column(NamedTuple):
 
 
 class Cells:
-    """Rows of any lengths."""
+    """The rows of a file, of any lengths."""
 
-    def __init__(self, rows: Iterable[Sequence[str]]) -> None:
-        index: dict[Any, int] = defaultdict(count(1).__next__, {"": 0, None: -1})
-        ended = chain.from_iterable(chain.from_iterable(zip(rows, repeat([None]))))
-        self._flat = np.fromiter(map(index.__getitem__, ended), np.int32)
-        del index[None]
-        self._texts = list(map(str.strip, index))
-        self._ends = np.flatnonzero(self._flat < 0)
-        self._starts = np.concatenate([[0], self._ends + 1])[:-1]
-        self._flat[self._ends] = 0
-        self._flat *= np.fromiter(map(bool, self._texts), bool)[self._flat]
-        comments = [text == "#" or text.startswith("# ") for text in self._texts]
-        self._keep((self._filled() > 1) & ~np.array(comments)[self._flat[self._starts]])
+    def __init__(self, path: Path) -> None:
+        text, delimiter = _unquoted_text(path)
+        self.spaced = delimiter == " "
+        texts, flat, self._ends = split_cells(text, delimiter)
+        self._texts = list(map(str.strip, texts))
+        self._starts = np.append(0, self._ends[:-1])
+        self._flat = np.append(flat * np.fromiter(map(bool, self._texts), bool)[flat], np.int32(0))
+        self._filled = np.diff(np.append(0, np.cumsum(self._flat > 0, dtype=np.int32))[np.append(0, self._ends)])
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -50,31 +48,41 @@ class Cells:
     def width(self) -> int:
         return int((self._ends - self._starts).max(initial=0))
 
+    def row(self, number: int) -> list[str]:
+        return [self._texts[cell] for cell in self._flat[self._starts[number] : self._ends[number]]]
+
     def column(self, number: int) -> Column:
-        cells = self._flat[np.minimum(self._starts + number, self._ends)]
+        cells = self._cells(number)
         used = np.bincount(cells, minlength=1) > 0
         used[0] = True
         texts = list(map(self._texts.__getitem__, np.flatnonzero(used).tolist()))
         return Column(texts, (np.cumsum(used, dtype=np.int32) - 1)[cells])
 
-    def drop(self, row: Sequence[str]) -> None:
-        """Drop the rows that begin as this one."""
-        same = np.full(len(self), bool(row))
-        for number, text in enumerate(map(str.strip, row)):
-            cells = self._flat[np.minimum(self._starts + number, self._ends)]
-            same &= cells == (self._texts.index(text) if text in self._texts else -1)
-        self._keep(~same)
+    def drop_lone_cells(self) -> None:
+        """Drop empty rows, titles and words with no translation."""
+        self._keep(self._filled > 1)
+
+    def drop_comments(self) -> None:
+        comments = np.array([text[:2] in ("#", "# ") for text in self._texts])
+        self._keep(~comments[self._cells(0)])
+
+    def drop_header(self, number: int) -> None:
+        """Drop this row, those above it, and its repeats in files that were joined end to end."""
+        same = np.ones(len(self), bool)
+        for cells in map(self._cells, range(self._ends[number] - self._starts[number])):
+            same &= cells == cells[number]
+        self._keep(~same & (np.arange(len(self)) > number))
 
     def drop_unsplittable(self, path: Path) -> None:
         """With spaces between the cells, a row that has more words than most cannot be split."""
-        if self.width <= 2:
+        if not self.spaced or self.width <= 2:
             return
-        filled, numeric = self._filled(), np.array([bool(NUMBER.fullmatch(text)) for text in self._texts])
+        filled, numeric = self._filled, np.array([bool(NUMBER.fullmatch(text)) for text in self._texts])
         words = filled - (numeric[self._flat[self._ends - 1]] & (filled > 2))
         regular = words <= np.bincount(words).argmax()
         unclear = np.flatnonzero(~regular[regular.argmax() :]) + regular.argmax()  # What comes first is a title.
         if len(unclear):
-            row = " ".join(self._texts[cell] for cell in self._flat[self._starts[unclear[0]] : self._ends[unclear[0]]])
+            row = " ".join(self.row(unclear[0]))
             problem = (
                 f"{path} separates its columns with spaces, and {len(unclear):,} of its rows have too many words to "
                 f"tell where, such as {row[:60]!r}. Put a tab between the columns."
@@ -84,28 +92,36 @@ class Cells:
             warnings.warn(f"{problem} Those rows are left out.", stacklevel=2)
         self._keep(regular)
 
+    def _cells(self, column: int) -> np.ndarray:
+        places = self._starts + column
+        return self._flat[np.where(places < self._ends, places, -1)]
+
     def _keep(self, rows: np.ndarray) -> None:
-        self._starts, self._ends = self._starts[rows], self._ends[rows]
-
-    def _filled(self) -> np.ndarray:
-        total = np.concatenate([[0], np.cumsum(self._flat > 0, dtype=np.int32)])
-        return total[self._ends] - total[self._starts]
+        if not rows.all():
+            self._starts, self._ends, self._filled = self._starts[rows], self._ends[rows], self._filled[rows]
 
 
-def table_rows(path: Path) -> tuple[Iterator[list[str]], bool]:
-    """The rows from the first with several cells, and whether only white space separates the cells."""
-    rows, spaced = None, False
+def _unquoted_text(path: Path) -> tuple[str, str]:
+    """The table as one row a line, and the character between its cells."""
     if content_suffix(path) not in SPREADSHEETS:
-        content = (line for line in map(str.strip, read_lines(path, MAX_BYTES)) if line and line[0] != "#")
-        head = list(islice(content, SAMPLE_LINES))
+        text = "".join(read_blocks(path, MAX_BYTES))
+        lines = (line[0].strip(" ") for line in re.finditer(r"(?m)^(?!#).*\S.*", text))
+        head = list(islice(lines, SAMPLE_LINES))
 
-        def share(pattern: re.Pattern[str]) -> float:
-            return sum(bool(pattern.search(line)) for line in head) / max(len(head), 1)
+        def share(pattern: str | re.Pattern[str]) -> float:
+            return sum(bool(re.search(pattern, line)) for line in head) / max(len(head), 1)
 
-        if share(re.compile(r"[\t|]")) < 0.5:
+        if share(r"[\t|]") < 0.5:
             if gap := next((gap for gap in (ARROW, WIDE_GAP) if share(gap) > 0.7), None):
-                rows = map(gap.split, read_lines(path, MAX_BYTES))
-            elif spaced := share(DELIMITER) < 0.5 and share(re.compile(" ")) > max(0.5, share(re.compile(r"[\t|]"))):
-                rows = map(str.split, read_lines(path, MAX_BYTES))
-    rows = rows or read_rows(path, "\t|;,=", MAX_BYTES)
-    return dropwhile(lambda row: sum(map(bool, map(str.strip, row))) < 2, rows), spaced
+                return gap.sub("\t", text), "\t"
+            if share(PUNCTUATION) < 0.5 < share(r"\s"):
+                quoted = share('"') and re.search(r'"[^"\n ]+ [^"\n]+"', text)
+                return _joined(read_rows(path, " ")) if quoted else (re.sub("[\t\xa0\u3000]", " ", text), " ")
+        if '"' not in text and not text.startswith("sep="):
+            return text, find_delimiter(head, DELIMITERS)
+    return _joined(read_rows(path, DELIMITERS, MAX_BYTES))
+
+
+def _joined(rows: Iterable[Sequence[str]]) -> tuple[str, str]:
+    """The lines of one cell become a list."""
+    return "\n".join(UNIT_SEPARATOR.join(row).replace("\n", "; ") for row in rows), UNIT_SEPARATOR

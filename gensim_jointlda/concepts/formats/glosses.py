@@ -1,13 +1,14 @@
 """Translations out of definitions written for people: "1. to run (of a machine); see also ..."."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache, partial
-from itertools import chain
+from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from ..._native.cells import split_cells
 from ..entries import Block, Entries
-from ..tables import Columns, fold
+from ..tables import Columns, Pairs, factorise, fold, join, select, unique_pairs
 
 MAX_PARTS = 3
 PART_WEIGHT = 0.25
@@ -17,24 +18,26 @@ UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 # Chinese saying, whose clauses are longer than words.
 MARKS = re.compile(r"[;；、。（【]|^\w\w?，|，\w\w?(?:，|$)|,\s|\s/\s|(?:^|\s)[(\[{<]\w|^1[.．)]\s*[^\d\s]")
 BRACKETS = re.compile(r"[(（][^()（）\n]*[)）]|[\[【〔][^\[\]【】〔〕\n]*[\]】〕]|\{[^{}\n]*\}|<[^<>\n]*>")
-SEPARATORS = re.compile(r"[;；，、。/:：|]|,(?!\d{3})|(?<![\w.])\d{1,2}[.)](?!\d)|\d{1,2}．|[①-⑳]")
+# The first class holds every separator's first character, which lets the search skip to it.
+SEPARATORS = re.compile(
+    r"[;；，、。/:：|·①-⑳,\d](?:(?<![,\d])|(?<=,)(?!\d{3})|(?<=\d)\d?．|(?<=\d)(?<![\w.]\d)\d?[.)](?!\d))"
+)
 PUNCTUATION = ' \t.!?！？…"“”《》「」()（）[]#*~=-–—'
 
 # The conventions of definitions in English, and in Chinese.
-POINTER = re.compile(
-    r"(?:^|(?<=[;,]))\s*(?:SA|[Ss]ee also|[Cc]f\.|[Ss]yn\.|e\.g\.) [^;]*|(?<=[；。，;,])例?如[:：][^。]*"
+POINTER = re.compile(r"\b(?:SA|[Ss]ee also|[Cc]f\.|[Ss]yn\.|e\.g\.) [^;]*|(?<!\w)例?如[:：。\u0f40-\u0fbc][^。]*")
+ENGLISH = re.compile(r" (?:of|the) |[\t\n] ?(?:to|the) ")
+ALTERNATIVE = re.compile(r" or (?=(?:to )?\w+ *[\t\n])")
+ENGLISH_OPENING = re.compile(
+    r"\n(?=[abefklnst])(?:(?:lit|fig|esp)\. )?(?:to )?(?:be |become )?(?:an? |the )?"
+    r"(?:(?:kind|type|sort|species|name) of (?:an? )?)?"
 )
-ENGLISH = re.compile(r"^to | of |\bthe ", re.MULTILINE)
-ENGLISH_FILLER = re.compile(
-    r"^(?:(?:lit|fig|esp)\. )?(?:to )?(?:be |become )?(?:an? |the )?(?:(?:kind|type|sort|species|name) of (?:an? )?)?"
-    r"| (?:sb's|sb|sth|etc|oneself|one's)\b\.?",
-    re.MULTILINE,
-)
-CHINESE_FILLER = re.compile(r"^一种(?=..)|(?<=..)[的地]$", re.MULTILINE)
+ENGLISH_FILLER = re.compile(r" (?:sb's|sb|sth|etc|oneself|one's)\b\.?|\b(?:e\.g|i\.e)\b\.?|\betc\b")
+CHINESE_FILLER = re.compile(r"一种(?<=\n..)(?=..)|的(?<=...)(?:[别异]名|[敬尊]称)?(?=\n)|地(?<=....)(?=\n)")
 GRAMMAR = re.compile(
     r"为?(?:[的和及与、]?(?:过去|未来|未來|命令|现在|[他自]动|命式令)式?(?=[式为和及与、。，\0]|$))+式?为?"
 )
-CITED = re.compile(r"(?:同|参看|见|为|即|或作?|和|及)?\0(?:的(?:缩写|异体|敬语|简称|.格))?同?")
+CITED = re.compile(r"(?:参看|都是|[又原即也或]?[为作见]|[同即代或和及与])?\0(?:的\w{0,3}[写体语称名格词音]|同)?")
 FUNCTION_WORDS = frozenset(
     re.findall(
         r"\S+",
@@ -73,76 +76,91 @@ def listed_translations(languages: tuple[str, str], headwords: Sequence[str], de
     return Entries.build([Block.from_columns(Columns(languages, [row[0] for row in rows], [row[1] for row in rows]))])
 
 
-class Glossary:
-    """Headwords with prose definitions.
-
-    A short phrase of a definition is a translation. A headword with no definition borrows that of the word it refers
-    to. One that only phrases translate is also paired, more weakly, with their content words.
-    """
-
-    def __init__(self, max_words: int) -> None:
-        self._max_words = max_words
-        self._phrases: dict[str, set[str]] = defaultdict(set)
-        self._references: list[tuple[str, str]] = []
-
-    def add(self, headword: str, definition: str, references: Iterable[str] = ()) -> None:
-        """Add a definition that has no brackets."""
-        self._phrases[headword].update(SEPARATORS.split(definition))
-        for other in references:
-            self._references.append((headword, other))
-
-    def add_prose(self, headword: str, definition: str, script: re.Pattern[str] | None = None) -> None:
-        """Add a definition as it is printed. Words of the headword's `script` in it are cross-references."""
-        definition, references = POINTER.sub("", without_brackets(definition.replace("\n", ";"))), []
-        if script and (references := script.findall(definition)):
-            definition = CITED.sub(";", GRAMMAR.sub("", script.sub("\0", definition)))
-        self.add(headword, definition, map(fold, references))
-
-    def block(self, languages: tuple[str, str]) -> Block:
-        trimmed = _trimmed(list(set().union(*self._phrases.values())))
-        own_phrases = {headword: set(map(trimmed.__getitem__, own)) - {""} for headword, own in self._phrases.items()}
-        distinct = set(trimmed.values()) - {""}
-        terms = {phrase for phrase in distinct if _length(phrase) <= self._max_words}
-        words = {term for term in terms if _length(term) == 1}
-        parts = cache(partial(_parts, words=words))
-        left, right, weights = [], [], []
-        for headword, own in self._with_borrowed(own_phrases).items():
-            found = dict.fromkeys(own & terms, 1.0)
-            if words.isdisjoint(own):
-                for part in chain.from_iterable(map(parts, own)):
-                    found[part] = min(found.get(part, 0) + PART_WEIGHT, 1.0)
-            left += [headword] * len(found)
-            right += found
-            weights += found.values()
-        return Block.from_columns(Columns(languages, left, right, weights))
-
-    def _with_borrowed(self, phrases: dict[str, set[str]]) -> dict[str, set[str]]:
-        """References work both ways, since a verb's entry lists tenses that have no entry. Chains of two are followed."""
-        for _ in range(2):
-            borrowed = defaultdict(set)
-            for pair in self._references:
-                for word, other in (pair, pair[::-1]):
-                    if not phrases.get(word):
-                        borrowed[word] |= phrases.get(other, set())
-            phrases = phrases | borrowed
-        return phrases
+def read_prose(definition: str, script: re.Pattern[str] | None) -> tuple[str, Sequence[str]]:
+    """A definition without its notes and examples, and its cross-references: the words in the headwords' `script`."""
+    definition = POINTER.sub("", without_brackets(definition))
+    if script and (references := script.findall(definition)):
+        return CITED.sub(";", GRAMMAR.sub("", script.sub("\0", definition))), references
+    return definition, ()
 
 
-def _trimmed(phrases: list[str]) -> dict[str, str]:
-    """Each phrase without the words around its meaning: "to be happy" is "happy"."""
-    text = "\n".join(" ".join(phrase.split()).lstrip(PUNCTUATION) for phrase in phrases).lower()
-    if len(ENGLISH.findall(text)) > 0.02 * len(phrases):  # In Spanish, "a" belongs to the phrase.
-        text = ENGLISH_FILLER.sub("", text)
-    lines = CHINESE_FILLER.sub("", text).split("\n")
-    return dict(zip(phrases, (line.strip(PUNCTUATION) for line in lines), strict=False))
+class Glossary(NamedTuple):
+    """Entry `i` gives `headwords[entry_headwords[i]]` the definition `entry_definitions[i]` and its references."""
+
+    headwords: Sequence[str]  # folded
+    definitions: Sequence[str]  # one line each, with no brackets
+    references: Sequence[Sequence[str]]
+    entry_headwords: np.ndarray
+    entry_definitions: np.ndarray
+
+    def block(self, languages: tuple[str, str], max_words: int) -> Block:
+        """Pair each headword with the short phrases of its definitions.
+
+        A headword with no definition borrows that of the word it refers to. One that only phrases translate is also
+        paired, more weakly, with their content words.
+        """
+        cited = [fold(word) for words in self.references for word in words]
+        headwords, ids = factorise([*self.headwords, *cited])
+        heads, cited_ids = ids[self.entry_headwords], ids[len(self.headwords) :]
+        phrases, definitions, phrase_ids = _phrases(self.definitions)
+        rows, found = join(self.entry_definitions, definitions)
+        pairs = Pairs(heads[rows], phrase_ids[found], np.ones(len(rows)))
+        rows, found = join(self.entry_definitions, _owners(self.references))
+        pairs = _with_borrowed(pairs, heads[rows], cited_ids[found], len(headwords))
+
+        lengths = np.fromiter(map(_length, phrases), np.int32, len(phrases))
+        translated = np.bincount(pairs.left[lengths[pairs.right] == 1], minlength=len(headwords)) > 0
+        parts = _paired_with_parts(select(pairs, ~translated[pairs.left]), phrases, lengths == 1)
+        both = zip(select(pairs, lengths[pairs.right] <= max_words), parts, strict=True)
+        return Block(languages, headwords, phrases, Pairs(*map(np.concatenate, both)))
+
+
+def _owners(groups: Sequence[Sequence[object]]) -> np.ndarray:
+    """For each item of the groups laid end to end, the number of its group."""
+    return np.repeat(np.arange(len(groups)), np.fromiter(map(len, groups), np.int64, len(groups)))
+
+
+def _phrases(definitions: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The distinct phrases without the words around their meaning, and each occurrence's definition and phrase."""
+    text = SEPARATORS.sub("\t", "\n".join(definitions) + "\n")
+    english = len(ENGLISH.findall("\n" + text)) > 0.02 * (text.count("\t") + len(definitions))
+    written, cells, ends = split_cells(ALTERNATIVE.sub("\t", text) if english else text, "\t")
+    text = "\n".join(["", *(phrase.strip(PUNCTUATION) for phrase in written), ""]).lower()
+    if english:  # In Spanish, "a" belongs to the phrase.
+        text = ENGLISH_FILLER.sub("", ENGLISH_OPENING.sub("\n", text))
+    trimmed = (line.strip(PUNCTUATION) for line in CHINESE_FILLER.sub("", text).split("\n")[1:-1])
+    phrases, ids = factorise(["" if len(phrase) < 3 and phrase.isdigit() else fold(phrase) for phrase in trimmed])
+    filled = ids[cells] > 0
+    return phrases, np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))[filled], ids[cells[filled]]
+
+
+def _with_borrowed(pairs: Pairs, citing: np.ndarray, cited: np.ndarray, size: int) -> Pairs:
+    """References work both ways, since a verb's entry lists tenses that have no entry. Chains of two are followed."""
+    words, others = np.concatenate([citing, cited]), np.concatenate([cited, citing])
+    for _ in range(2):
+        undefined = np.bincount(pairs.left, minlength=size)[words] == 0
+        rows, found = join(others[undefined], pairs.left)
+        pairs = unique_pairs([pairs, Pairs(words[undefined][rows], pairs.right[found], pairs.weight[found])])
+    return pairs
+
+
+def _paired_with_parts(pairs: Pairs, phrases: list[str], is_word: np.ndarray) -> Pairs:
+    """Each headword with the content words of its phrases, weighing more for each phrase that has the word."""
+    words = {phrases[number]: number for number in np.flatnonzero(is_word).tolist()}
+    used, phrase_ids = np.unique(pairs.right, return_inverse=True)
+    parts = [_parts(phrases[number], words) for number in used.tolist()]
+    rows, found = join(phrase_ids, _owners(parts))
+    right = np.array([word for group in parts for word in group], np.int32)[found]
+    left, right, counts = unique_pairs([Pairs(pairs.left[rows], right, pairs.weight[rows])], np.add)
+    return Pairs(left, right, np.minimum(PART_WEIGHT * counts, 1))
 
 
 def _length(phrase: str) -> int:
     """The number of words, estimated where they are not written apart."""
-    return max(1, len(phrase) // 2) if UNSPACED.search(phrase) else phrase.count(" ") + 1
+    return max(1, len(phrase) // 2) if not phrase.isascii() and UNSPACED.search(phrase) else phrase.count(" ") + 1
 
 
-def _parts(phrase: str, words: set[str]) -> list[str]:
+def _parts(phrase: str, words: dict[str, int]) -> tuple[int, ...]:
     """The few content words of a phrase that are translations elsewhere in the glossary. A description has none."""
     if UNSPACED.search(phrase):
         parts, start = [], 0
@@ -153,4 +171,4 @@ def _parts(phrase: str, words: set[str]) -> list[str]:
         parts = [part for part in parts if len(part) > 1]
     else:
         parts = [word for word in phrase.split() if word not in FUNCTION_WORDS]
-    return [part for part in parts if part in words] if len(parts) <= MAX_PARTS else []
+    return tuple(words[part] for part in parts if part in words) if len(parts) <= MAX_PARTS else ()

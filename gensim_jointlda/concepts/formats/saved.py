@@ -5,9 +5,11 @@ A row with no group is a pair. The rows of a group `set ID` are the members of a
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
+
+import numpy as np
 
 from ...common.atomic import FilePath
 from ...common.languages import language_code
@@ -15,6 +17,7 @@ from ...common.reading import SPREADSHEETS, content_suffix
 from ...common.spreadsheet import without_guard, write_csv
 from ..entries import IDENTIFIER, Block, Entries
 from ..tables import Columns, fold
+from .cells import Cells
 from .layout import parse_weights
 
 LAST_HEADINGS = ["weight", "group"]
@@ -32,18 +35,17 @@ def is_saved_header(row: Sequence[str]) -> bool:
     return len(headings) > 2 and headings[-2:] == LAST_HEADINGS
 
 
-def read_saved(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Entries:
+def read_saved(path: Path, header: Sequence[str], cells: Cells) -> Entries:
     """Cells are taken as they are: none is a list or a comment."""
     places = [place for place, cell in enumerate(header) if cell.strip()]
     languages = [language_code(without_guard(header[place])) for place in places[:-2]]
-    table = [row for row in rows if row != header]
     *words, weight_cells, groups = (
-        [without_guard(row[place]) if place < len(row) else "" for row in table] for place in places
+        np.array(list(map(without_guard, texts)), object)[ids].tolist() for texts, ids in map(cells.column, places)
     )
     weights = parse_weights(path, weight_cells)
     synsets, analyses = defaultdict(list), []
-    for row in (row for row, group in enumerate(groups) if group.strip()):
-        kind, _, name = groups[row].strip().partition(" ")
+    for row in (row for row, group in enumerate(groups) if group):
+        kind, _, name = groups[row].partition(" ")
         members = [(code, fold(column[row])) for code, column in zip(languages, words, strict=True) if column[row]]
         if kind.lower() == "set":
             synsets[name] += members if name.startswith("#") else [(IDENTIFIER, name), *members]

@@ -1,7 +1,7 @@
 """Dictionaries with a row for each entry: word pairs, tables of several languages, and glossaries."""
 
 from collections.abc import Sequence
-from itertools import chain, combinations, islice
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ import numpy as np
 from .. import wylie
 from ..entries import Block, Entries, is_unnamed
 from ..tables import Pairs, fold, join
-from .cells import Cells, Column, table_rows
-from .glosses import MARKS, Glossary, listed
+from .cells import Cells, Column
+from .glosses import MARKS, Glossary, listed, read_prose
 from .layout import is_header, word_columns
 from .limits import MAX_COLUMNS
 from .saved import is_saved_header, read_saved
@@ -32,21 +32,21 @@ class Terms(NamedTuple):
 
 
 def read_table(path: Path, wanted: Sequence[str]) -> Entries:
-    rows, spaced = table_rows(path)
-    head = list(islice(rows, HEADER_ROWS))
-    header: list[str] = []
-    for number, row in enumerate(head):
-        if is_saved_header(row):
-            return read_saved(path, row, chain(head[number + 1 :], rows))
-        if is_header(row, wanted, head[:number]):
-            header, head = row, head[number + 1 :]
-            break
-    cells = Cells(chain(head, rows))
-    cells.drop(header)  # Files that were joined end to end repeat it.
-    if spaced:
-        cells.drop_unsplittable(path)
+    cells = Cells(path)
+    cells.drop_lone_cells()
     if cells.width > MAX_COLUMNS:
         raise ValueError(f"{path} has a row of over {MAX_COLUMNS} cells, the limit. Give one entry a line.")
+    head = [cells.row(number) for number in range(min(len(cells), HEADER_ROWS))]
+    header: list[str] = []
+    for number, row in enumerate(head):
+        if is_saved_header(row) or is_header(row, wanted, head[:number]):
+            header = row
+            cells.drop_header(number)
+            break
+    if is_saved_header(header):
+        return read_saved(path, header, cells)
+    cells.drop_comments()
+    cells.drop_unsplittable(path)
     columns, weights = word_columns(path, cells, header, wanted)
     blocks = []
     for first, second in combinations([_terms(*column, wanted) for column in columns], 2):
@@ -84,11 +84,10 @@ def _paired(first: Terms, second: Terms, weights: np.ndarray) -> Block:
 
 def _glossary(headwords: Terms, definitions: Terms) -> list[Block]:
     script = wylie.SCRIPT if any(map(wylie.SCRIPT.match, headwords.words[:100])) else None
-    glossary = Glossary(max_words=4)
+    texts, references = zip(*(read_prose(text, script) for text in definitions.column.texts), strict=True)
     rows, words = join(headwords.column.ids, headwords.owners)
-    for word, definition in zip(words.tolist(), definitions.column.ids[rows].tolist(), strict=True):
-        glossary.add_prose(headwords.words[word], definitions.column.texts[definition], script)
-    block = glossary.block((headwords.language, definitions.language))
+    glossary = Glossary(headwords.words, texts, references, words, definitions.column.ids[rows])
+    block = glossary.block((headwords.language, definitions.language), max_words=4)
     if script is None:
         return [block]
     weaker = block.pairs._replace(weight=STEM_WEIGHT * block.pairs.weight)
