@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from . import browse, demo, evaluate, infer, topics, train
+from . import browse, demo, dictionary, evaluate, infer, topics, train
 
 app = typer.Typer(
     help="Topics that read in every language, from untranslated documents and a bilingual dictionary.",
@@ -23,6 +23,7 @@ app.command()(topics.topics)
 app.command()(infer.infer)
 app.command()(browse.browse)
 app.command()(browse.name)
+app.command()(dictionary.dictionary)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.compare)
 

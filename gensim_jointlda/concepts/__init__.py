@@ -2,6 +2,16 @@
 
 from .alignment import translation_probabilities
 from .concept_map import ConceptMap, Resolved, read_dictionaries
+from .coverage import Coverage, dictionary_coverage
 from .tables import Pairs, fold
 
-__all__ = ["ConceptMap", "Pairs", "Resolved", "fold", "read_dictionaries", "translation_probabilities"]
+__all__ = [
+    "ConceptMap",
+    "Coverage",
+    "Pairs",
+    "Resolved",
+    "dictionary_coverage",
+    "fold",
+    "read_dictionaries",
+    "translation_probabilities",
+]

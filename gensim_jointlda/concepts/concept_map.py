@@ -301,7 +301,7 @@ def read_dictionaries(paths: Iterable[FilePath], samples: Mapping[str, Iterable[
 
 
 def _source(path: FilePath) -> Source:
-    named = re.fullmatch(r"([\w-]+(?:,[\w-]+)+)=(.+)", fspath(path))
+    named = re.fullmatch(r"([\w-]+(?:,[\w-]+)*)=(.+)", fspath(path))
     if named is None or Path(path).exists():
         return path, None
     return Path(named[2]).expanduser(), language_codes(named[1].split(","))
