@@ -129,4 +129,5 @@ def _paths(inputs: Iterable[str | Path]) -> Iterator[Path]:
 def load_model(path: Path) -> "JointLdaModel":
     from ..models import JointLdaModel
 
-    return JointLdaModel.load(path, mmap="r")
+    loaded = JointLdaModel.load(path, mmap="r")
+    return loaded if isinstance(loaded, JointLdaModel) else loaded.model  # A view saves its whole model.

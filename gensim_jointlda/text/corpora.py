@@ -12,7 +12,7 @@ from ..concepts import ConceptMap
 from ..concepts.concept_map import Normaliser, language_codes
 from .counting import Counts, Limits
 from .documents import Document
-from .linking import fit_to_tokens, link_borrowed_words
+from .linking import fit_to_tokens, link_borrowed_words, link_inflected_words
 from .preparation import Preparation
 from .rules import rules_for
 from .words import Parts
@@ -82,7 +82,8 @@ def prepare_corpora(
     only_segments = len(jobs) == 1 and rules_for(languages[0]).lexicon_segments
     if concepts is not None and (concepts.synsets or concepts.analyses or not only_segments):
         vocabularies = {language: list(words.token2id) for language, words in prepared.id2word.items()}
-        prepared.concepts = link_borrowed_words(concepts.normalised(normalisers), vocabularies, prepared.preparations)
+        concepts = link_inflected_words(concepts.normalised(normalisers), vocabularies)
+        prepared.concepts = link_borrowed_words(concepts, vocabularies, prepared.preparations)
     return prepared
 
 

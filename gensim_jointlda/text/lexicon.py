@@ -22,7 +22,7 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
     ) -> None:
         super().__init__()
         self._rules = rules
-        self._stop_words = frozenset(map(rules.spell, stop_words))
+        self.stop_words = frozenset(map(rules.spell, stop_words))
         self._lemmatize = lemmatize
         self._numbers = numbers
         self._pos = pos
@@ -51,10 +51,10 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
                 return Stop(word)
         elif self._lemmatize and len(word) <= MAX_WORD_LENGTH:
             lemma = self._rules.spell(given_lemma) if given_lemma else self._rules.lemma(word)
-            if word in self._stop_words:
+            if word in self.stop_words:
                 return Stop(lemma or word)
             word = lemma or word
-        if spelled in self._stop_words or word in self._stop_words or (len(word) == 1 and word < FIRST_WORD_CHARACTER):
+        if spelled in self.stop_words or word in self.stop_words or (len(word) == 1 and word < FIRST_WORD_CHARACTER):
             return Stop(word)
         if self._pos:
             return word if pos in self._pos else Unchosen(word)
@@ -63,7 +63,7 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
     def _without_clitics(self, word: str) -> str:
         """Drop what the stop words list with an apostrophe, such as `'s` and `l'`."""
         head, _, tail = word.rpartition("'")
-        if "'" + tail in self._stop_words:
+        if "'" + tail in self.stop_words:
             return head
         head, _, tail = word.partition("'")
-        return tail if head + "'" in self._stop_words else word
+        return tail if head + "'" in self.stop_words else word

@@ -6,7 +6,7 @@ import Stemmer
 
 from ..concepts import ConceptMap, fold
 from .preparation import Preparation
-from .rules import Rules
+from .rules import Rules, rules_for
 
 Rewrite = Callable[[str], str]
 STEM_GAIN = 1.15  # Stems link a little more of any vocabulary, and much more of a stemmed one.
@@ -25,8 +25,9 @@ def fit_to_tokens(entries: Sequence[str], vocabulary: Sequence[str], rules: Rule
     def fit(words: Iterable[str], rewrite: Rewrite) -> list[str]:
         return [word if word in tokens else spelled.get(rewrite(word), word) for word in words]
 
-    written = fit(entries, lambda entry: rules.spell(entry).replace(" ", rules.joiner))
-    lemmas = fit(written, lambda entry: entry if " " in entry else rules.lemma(rules.spell(entry)))
+    plain = rules.plain_words(entries)
+    written = fit(entries, lambda entry: plain.get(entry) or rules.spell(entry).replace(" ", rules.joiner))
+    lemmas = fit(written, lambda entry: entry if entry in plain or " " in entry else rules.lemma(rules.spell(entry)))
     stems = max((fit(written, stem) for stem in _stemmers(rules.code)), key=lambda s: len(tokens & {*s}), default=[])
     return stems if len(tokens & {*stems}) > STEM_GAIN * len(tokens & {*lemmas}) else lemmas
 
@@ -36,6 +37,24 @@ def _stemmers(language: str) -> list[Rewrite]:
         return [Stemmer.Stemmer(name, 0).stemWord for name in STEMMERS.get(language, (language,))]
     except KeyError:  # Snowball has no stemmer for the language.
         return []
+
+
+def link_inflected_words(concepts: ConceptMap, vocabularies: Mapping[str, Sequence[str]]) -> ConceptMap:
+    """Give a token that the dictionary lacks the translations of its lemma, or of its stem if the entries are stems."""
+    links = []
+    for language, vocabulary in vocabularies.items():
+        rules, entries = rules_for(language), set(concepts.words(language))
+        missing = sorted(set(map(fold, vocabulary)) - entries) if entries else []
+        found = {word: base for word in missing if (base := rules.lemma(word)) in entries}
+        linked = len(vocabulary) - len(missing) + len(found)
+        for stem in _stemmers(language)[:1]:
+            stems = {word: base for word in missing if (base := stem(word)) in entries} | found
+            found = stems if linked + len(stems) - len(found) > STEM_GAIN * linked else found
+        for other in vocabularies if found else ():
+            if other != language:
+                pairs = [(word, to) for word in found for to in concepts.translations(found[word], language, other)]
+                links += [ConceptMap(pairs, (language, other))] if pairs else []
+    return concepts.merge(*links) if links else concepts
 
 
 def link_borrowed_words(

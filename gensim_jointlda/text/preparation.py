@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from itertools import groupby, tee
+from itertools import filterfalse, groupby, tee
 from typing import TYPE_CHECKING, Any
 
 from ..common.languages import language_code
@@ -174,8 +174,10 @@ class Preparation:
     @cached_property
     def _phrase_keys(self) -> tuple[dict[str, str], dict[str, str]]:
         """Each phrase's key, which is its lemmas, and each key's token, which is its shortest phrase as written."""
-        rules, keys, tokens, as_written = self.rules, {}, {}, {}
-        for entry in sorted(self.phrases, key=len):
+        rules, stop_words, as_written = self.rules, self._lexicon.stop_words, {}
+        keys = {entry: "" if word in stop_words else word for entry, word in rules.plain_words(self.phrases).items()}
+        tokens = {key: key for key in keys.values() if key}
+        for entry in sorted(filterfalse(keys.__contains__, self.phrases), key=len):
             words = self._entry_words(entry)
             key = keys[entry] = self._key(words)
             if not key or key in tokens:

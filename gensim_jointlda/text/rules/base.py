@@ -30,6 +30,10 @@ class Rules:
         """The same for a dictionary entry."""
         return self.pieces(entry)
 
+    def plain_words(self, entries: Iterable[str]) -> dict[str, str]:
+        """The spelling of those entries that are one word and need no analysis, if that is quick to find for many."""
+        return {}
+
     def spell(self, form: str) -> str:
         return spell(form)
 

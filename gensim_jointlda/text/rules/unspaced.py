@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any
@@ -85,6 +85,10 @@ class Chinese(Unspaced):
         if simplified == run:
             return words
         return [run[start:end] for start, end in pairwise(accumulate(map(len, words), initial=0))]
+
+    def plain_words(self, entries: Iterable[str]) -> dict[str, str]:
+        words = list(filter(self.runs.fullmatch, entries))
+        return dict(zip(words, self.spell("\n".join(words)).split(), strict=True))
 
     def spell(self, form: str) -> str:
         word = super().spell(form)
