@@ -9,8 +9,10 @@ from .links import Links, Synsets
 from .transport import Members, merged_concepts, paired_concepts, with_synsets
 
 MOST_EDGES = 65_535
-# Tokens' worth of trust in the starting weights, when the weights of forms and synonyms are learned.
+# Tokens' worth of trust in the starting weights, when the weights of synonyms and of forms are learned.
+# With less for forms, a form's tokens drift to whichever lemma they happen to start in.
 WEIGHT_SMOOTHING = 1.0
+FORM_SMOOTHING = 20.0
 
 
 class Edges:
@@ -25,6 +27,7 @@ class Edges:
         grouped = merged_concepts if by_frequency and len(links.left) else paired_concepts
         self.members = members = with_synsets(grouped(lexicon, links), synsets)
         self._member_language = lexicon.term_language[members.term]
+        self._analysed = np.array(lexicon.analysed)[self._member_language]
         self._side = members.concept.astype(np.int64) * len(lexicon.languages) + self._member_language
         self.reach = self._reach(by_frequency)
         self._join(members)
@@ -62,7 +65,12 @@ class Edges:
         """Let each form's part of its lemma, and each synonym's part of its concept, follow the tokens."""
         lexicon = self.lexicon
         expected = lexicon.path_counts()[self._path] * self.members.share[self._member]
-        counts = edge_tokens + WEIGHT_SMOOTHING * share_of(expected, self.word)
+        share = share_of(expected, self.word)
+        counts = edge_tokens + WEIGHT_SMOOTHING * share
+        analysed = self._analysed[self._member]
+        if analysed.any():
+            learned = share_of(edge_tokens + FORM_SMOOTHING * share, self.word) * expected / share
+            counts = np.where(analysed, learned, counts)
         self._weigh(np.bincount(self._path, counts), np.bincount(self._member, counts))
 
     def term_weights(self, language: int) -> sparse.csr_array:
@@ -100,5 +108,9 @@ class Edges:
     def _weigh(self, path_counts: np.ndarray, member_counts: np.ndarray) -> None:
         self.path_weight = share_of(path_counts, self.lexicon.paths.term)
         self._member_weight = self.reach.ravel()[self._side] * share_of(member_counts, self._side)
+        if self._analysed.any():
+            # Or eta would lend an unlikely lemma a whole token's weight, and outvote the analyser.
+            tokens = np.bincount(self.members.concept, member_counts)[self.members.concept]
+            self._member_weight *= np.where(self._analysed, tokens / (tokens + self.lexicon.prior_tokens), 1)
         self.weight = np.maximum(self.path_weight[self._path] * self._member_weight[self._member], 1e-9)
         self.weight = self.weight.astype(np.float32)

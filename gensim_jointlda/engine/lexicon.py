@@ -14,7 +14,12 @@ from ..concepts import ConceptMap, fold
 
 # Words that training never saw still get a little weight, so that their topics come from their translations.
 UNSEEN_COUNT = 0.1
-SHARE_STEPS = 2
+# A lemma's weight grows with this power of the number of forms that it has in the corpus.
+SUPPORT = 0.75
+SHARE_STEPS = 3
+# A form's lesser candidate is sampled if it can expect this many tokens, and this share of the form's.
+FEWEST_TOKENS = 0.25
+LEAST_SHARE = 0.05
 
 
 class Paths(NamedTuple):
@@ -26,27 +31,29 @@ class Paths(NamedTuple):
 
 
 class Lexicon:
-    """Words and terms are numbered language after language."""
+    """Words and terms are numbered language after language. `prior_tokens` is eta summed over the topics."""
 
     def __init__(
-        self, words: Mapping[str, Sequence[str]], frequencies: Sequence[np.ndarray], concepts: ConceptMap | None
-    ) -> None:
-        self.languages = tuple(words)
+        self, words: Mapping[str, Sequence[str]], frequencies: Sequence[np.ndarray], concepts: ConceptMap | None,
+        prior_tokens: float = 1.0,
+    ) -> None:  # fmt: skip
+        self.languages, self.prior_tokens = tuple(words), prior_tokens
         self.frequencies = np.concatenate(frequencies)
         self.word_starts = np.cumsum([0, *map(len, words.values())])
         self.terms: dict[str, Sequence[str]] = {}
         self.analysed = []
         parts, first_term = [], 0
-        for first_word, (language, vocabulary) in zip(self.word_starts, words.items(), strict=False):
+        for first_word, (language, vocabulary), counts in zip(
+            self.word_starts, words.items(), frequencies, strict=False
+        ):
             analyses = concepts.analyses.get(language_code(language)) if concepts and concepts.analyses else None
-            self.terms[language], paths = _paths(vocabulary, analyses or {})
+            self.terms[language], paths = _paths(vocabulary, counts, analyses or {})
             self.analysed.append(bool(analyses))
             parts.append((paths.word + first_word, paths.term + first_term, paths.share))
             first_term += len(self.terms[language])
         self.term_starts = np.cumsum([0, *map(len, self.terms.values())])
         self.term_language = np.repeat(np.arange(len(words)), np.diff(self.term_starts))
-        self.priors = Paths(*map(np.concatenate, zip(*parts, strict=True)))
-        self.paths = self._weigh_paths()
+        self.paths = Paths(*map(np.concatenate, zip(*parts, strict=True)))
         self.term_counts = np.bincount(self.paths.term, self.path_counts())
 
     def words_of(self, language: int) -> slice:
@@ -68,14 +75,6 @@ class Lexicon:
         matrix = sparse.csr_array((values.astype(np.float32), (self.paths.word, self.paths.term)))
         return matrix[self.words_of(language), self.terms_of(language)]
 
-    def _weigh_paths(self) -> Paths:
-        """Favour the lemmas that other forms support."""
-        word, term, share = self.priors
-        for _ in range(SHARE_STEPS * any(self.analysed)):
-            support = np.bincount(term, np.maximum(self.frequencies, UNSEEN_COUNT)[word] * share)
-            share = share_of(self.priors.share * support[term], word)
-        return Paths(word, term, np.maximum(share, 1e-9))
-
 
 def share_of(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Each value over the sum of its group."""
@@ -83,14 +82,33 @@ def share_of(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _paths(
-    vocabulary: Sequence[str], analyses: Mapping[str, Sequence[tuple[str, float]]]
+    vocabulary: Sequence[str], frequencies: np.ndarray, analyses: Mapping[str, Sequence[tuple[str, float]]]
 ) -> tuple[Sequence[str], Paths]:
     if not analyses:
         return vocabulary, Paths(np.arange(len(vocabulary)), np.arange(len(vocabulary)), np.ones(len(vocabulary)))
+    candidates = [analyses.get(form) or ((form, 1.0),) for form in map(fold, vocabulary)]
     numbers: dict[str, int] = {}
-    rows = [
-        (word, numbers.setdefault(lemma, len(numbers)), weight)
-        for word, form in enumerate(map(fold, vocabulary))
-        for lemma, weight in analyses.get(form, ((form, 1.0),))
-    ]
-    return list(numbers), Paths(*map(np.array, zip(*rows, strict=True)))
+    term = np.array([numbers.setdefault(lemma, len(numbers)) for row in candidates for lemma, _ in row])
+    prior = np.array([weight for row in candidates for _, weight in row])
+    word = np.repeat(np.arange(len(vocabulary)), list(map(len, candidates)))
+    paths = _likely(_supported(Paths(word, term, prior), frequencies), frequencies)
+    used, term = np.unique(paths.term, return_inverse=True)
+    lemmas = list(numbers)
+    return [lemmas[number] for number in used.tolist()], paths._replace(term=term)
+
+
+def _supported(paths: Paths, frequencies: np.ndarray) -> Paths:
+    """Favour the lemmas that other forms support. Each form counts once, or a frequent one would confirm itself."""
+    share, present = paths.share, np.clip(frequencies, UNSEEN_COUNT, 1)[paths.word]
+    for _ in range(SHARE_STEPS):
+        share = share_of(paths.share * np.bincount(paths.term, present * share)[paths.term] ** SUPPORT, paths.word)
+    return paths._replace(share=share)
+
+
+def _likely(paths: Paths, frequencies: np.ndarray) -> Paths:
+    """Without the candidates that would cost time in every sweep and almost never be drawn."""
+    word, term, share = paths
+    best = np.maximum.reduceat(share, np.searchsorted(word, np.arange(len(frequencies))))[word]
+    least = np.maximum(FEWEST_TOKENS / np.maximum(frequencies, 1), LEAST_SHARE)[word]
+    kept = share >= np.minimum(least, best / 2)
+    return Paths(word[kept], term[kept], share_of(share[kept], word[kept]))

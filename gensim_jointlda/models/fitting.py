@@ -45,7 +45,7 @@ class Fitting:
         self._check_tokens()
         words = {name: part.words for name, part in start.languages.items()}
         frequencies = [part.frequencies + self.bags[name].frequencies for name, part in start.languages.items()]
-        self.lexicon = Lexicon(words, frequencies, start.concepts)
+        self.lexicon = Lexicon(words, frequencies, start.concepts, start.eta * len(start.alpha))
         self.given, self.synsets = resolve(start.concepts, self.lexicon)
         self.coverage = self._check_ties(self.given, self.synsets)
 
