@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from . import browse, demo, dictionary, evaluate, infer, topics, train
+from . import browse, demo, dictionary, evaluate, infer, match, topics, train
 
 app = typer.Typer(
     help="Topics that read in every language, from untranslated documents and a bilingual dictionary.",
@@ -21,6 +21,7 @@ app.command()(demo.demo)
 app.command()(train.train)
 app.command()(topics.topics)
 app.command()(infer.infer)
+app.command()(match.match)
 app.command()(browse.browse)
 app.command()(browse.name)
 app.command()(dictionary.dictionary)

@@ -1,18 +1,22 @@
 """From similarities to decisions: the correction for documents that are close to everything, and one-to-one pairs."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 NEIGHBOURS = 10
-TEMPERATURE = 0.015
-UNPAIRED_MARGIN = 0.05  # The margin over its neighbours at which a document would as soon stay unpaired.
+# These three are shares of a typical best similarity, which depends on the dictionary.
+TEMPERATURE = 0.03
+UNPAIRED_MARGIN = 0.1  # The margin over its neighbours at which a document would as soon stay unpaired.
 BIDDING_ROUNDS = 20
-HIGHEST_PRICE = 0.1  # Many documents can be about one event, and all of them should still find it.
-# Logistic regression of "is the translation" on the logarithms of a pair's similarity, its rivals' and its crowding.
-CONFIDENCE = (0.5, 7.3, -1.7, -2.7)
-LEAST_SIMILARITY = 0.02
+HIGHEST_PRICE = 0.2  # Many documents can be about one event, and all of them should still find it.
+CLEAR_LEAD = 0.3
+# A logistic regression of "is the translation", fitted on collections that had from none to all of their counterparts.
+CONFIDENCE = {"bias": -11.2, "similarity": 0.82, "rival": -2.38, "margin": 20.4, "length": 1.29, "clear": 5.62}
+RIVAL_UNSEEN = 0.15  # What the best rival of a lone document might have reached.
 
 
 class Neighbours(NamedTuple):
@@ -65,21 +69,23 @@ def union(forward: Neighbours, backward: Neighbours) -> Edges:
     return edges.take(np.unique(edges.sources << 32 | edges.targets, return_index=True)[1])
 
 
-def prices(edges: Edges, crowding: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def prices(forward: Neighbours, backward: Neighbours) -> tuple[np.ndarray, np.ndarray]:
     """How much each document is wanted by those of the other language, in units of similarity.
 
     This is Sinkhorn's scaling with slack: a document spreads one unit over its candidates and staying unpaired, so
     nothing assumes that it has a counterpart.
     """
-    margins = edges.values - (crowding[0][edges.sources] + crowding[1][edges.targets]) / 2
-    gains = np.exp(np.minimum(margins.astype(float) - UNPAIRED_MARGIN, 1) / TEMPERATURE)
+    edges, crowding = union(forward, backward), (forward.crowding(), backward.crowding())
+    unit = max(forward.similarities[:, 0].mean(), backward.similarities[:, 0].mean(), 1e-9)
+    margins = (edges.values - (crowding[0][edges.sources] + crowding[1][edges.targets]) / 2) / unit
+    gains = np.exp(np.minimum(margins.astype(float) - UNPAIRED_MARGIN, 3) / TEMPERATURE)
     ends, found = (edges.sources, edges.targets), []
     for side in (0, 1):  # The side that bids first absorbs the scale, so each side's prices need a run of their own.
         own, bidders, scale = ends[side], ends[1 - side], np.ones(len(crowding[side]))
         for _ in range(BIDDING_ROUNDS):
             bids = 1 / (1 + np.bincount(bidders, gains * scale[own], len(crowding[1 - side])))
             scale = 1 / (1 + np.bincount(own, gains * bids[bidders], len(scale)))
-        found.append(np.minimum(-TEMPERATURE * np.log(scale), HIGHEST_PRICE).astype(np.float32))
+        found.append((unit * np.minimum(-TEMPERATURE * np.log(scale), HIGHEST_PRICE)).astype(np.float32))
     return found[0], found[1]
 
 
@@ -97,8 +103,23 @@ def one_to_one(edges: Edges) -> np.ndarray:
     return np.array(kept, np.intp)
 
 
-def confidence(similarity: np.ndarray, rivals: Sequence[np.ndarray], crowding: Sequence[np.ndarray]) -> np.ndarray:
-    """From 0 to 1: how far each pair stands out, given the best rival and the crowding of both its documents."""
-    logs = [np.log(np.maximum(values, LEAST_SIMILARITY)).mean(axis=0) for values in ([similarity], rivals, crowding)]
-    bias, *slopes = CONFIDENCE
-    return 1 / (1 + np.exp(-bias - sum(slope * log for slope, log in zip(slopes, logs, strict=True))))
+def confidence(pairs: Edges, neighbours: Sequence[Neighbours], lengths: Sequence[np.ndarray]) -> np.ndarray:
+    """From 0 to 1: how likely each of these one-to-one pairs is to be a true one.
+
+    A pair must stand out from its documents' other candidates. It counts for more between long documents, and in
+    collections where many pairs stand out.
+    """
+    ends, sizes = (pairs.sources, pairs.targets), [len(own) for own in lengths]
+    rival = np.mean([neighbours[side].rival(ends[side], ends[1 - side]) for side in (0, 1)], axis=0)
+    crowding = np.mean([neighbours[side].crowding()[ends[side]] for side in (0, 1)], axis=0)
+    rival = np.maximum(rival, RIVAL_UNSEEN / math.sqrt(math.prod(sizes)))
+    log_similarity, log_rival = np.log(pairs.values + 0.02), np.log(rival + 0.02)
+    evidence = {
+        "bias": 1,
+        "similarity": log_similarity,
+        "rival": log_rival,
+        "margin": pairs.values - crowding,
+        "length": np.mean([np.log(lengths[side][ends[side]]) for side in (0, 1)], axis=0),
+        "clear": (np.sum(log_rival - log_similarity < math.log(1 - CLEAR_LEAD)) + 0.5) / (min(sizes) + 2),
+    }
+    return special.expit(sum(slope * evidence[name] for name, slope in CONFIDENCE.items()))

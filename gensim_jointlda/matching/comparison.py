@@ -15,7 +15,7 @@ from .search import DEFAULT_WEIGHTS, SIGNALS, Search, Settings
 
 CANDIDATES = 16
 LEARNING_ROUNDS = 2
-LEARNING_CONFIDENCE = 0.5
+LEARNING_LEAD = 0.15  # The share of its similarity by which a pair must lead its rivals.
 LEARNING_DOCUMENTS = 5000
 LEARNING_CELLS = 400_000_000  # Pairs of features counted in a round.
 FIT_SHARPNESS = 30
@@ -41,7 +41,7 @@ class Comparison:
         rounds: int,
     ) -> "Comparison":
         """Start from the dictionary's `entries`, then learn from confident pairs and the (n, 2) `known` ones."""
-        given = links.plausible(entries, *usage)
+        given = links.plausible(entries, *usage, topics=sides[0].topics.shape[1])
         comparison = cls(sides, links.weighted(given, *usage), settings)
         for _ in range(rounds if comparison.both_filled else 0):
             found = comparison._confident()
@@ -75,7 +75,7 @@ class Comparison:
 
     @cached_property
     def prices(self) -> tuple[np.ndarray, np.ndarray]:
-        return assignment.prices(assignment.union(*self.neighbours), (self.crowding[0], self.crowding[1]))
+        return assignment.prices(*self.neighbours)
 
     def pairs(self) -> Edges:
         """One-to-one pairs with their confidence, the most confident first."""
@@ -84,10 +84,8 @@ class Comparison:
         corrections = [crowding / 2 + price / 2 for crowding, price in zip(self.crowding, self.prices, strict=True)]
         scores = edges.values - corrections[0][edges.sources] - corrections[1][edges.targets]
         chosen = edges.take(assignment.one_to_one(edges._replace(values=scores)))
-        ends = chosen.sources, chosen.targets
-        rivals = [self.neighbours[side].rival(ends[side], ends[1 - side]) for side in (0, 1)]
-        crowding = [self.crowding[side][ends[side]] for side in (0, 1)]
-        rated = Edges(*ends, assignment.confidence(chosen.values, rivals, crowding))
+        lengths = [1 / np.maximum(self.search(1 - side).scales["words"], 1e-9) for side in (0, 1)]
+        rated = chosen._replace(values=assignment.confidence(chosen, self.neighbours, lengths))
         return rated.take(np.argsort(-rated.values, kind="stable"))
 
     def fitted_weights(self, known: np.ndarray) -> dict[str, float]:
@@ -121,8 +119,8 @@ class Comparison:
         partners = forward.positions[:, 0]
         backward = self.search(1 - side).neighbours(self.sides[1 - side].take(partners.clip(0)), CANDIDATES)
         mutual = (partners >= 0) & (backward.positions[:, 0] == rows)
-        rivals = forward.similarities[:, 1], backward.similarities[:, 1]
-        rated = assignment.confidence(forward.similarities[:, 0], rivals, (forward.crowding(), backward.crowding()))
-        order = np.argsort(-rated, kind="stable")
-        order = order[(mutual & (rated >= LEARNING_CONFIDENCE))[order]]
+        rivals = (forward.similarities[:, 1] + backward.similarities[:, 1]) / 2
+        leads = 1 - rivals / np.maximum(forward.similarities[:, 0], 1e-9)
+        order = np.argsort(-leads, kind="stable")
+        order = order[(mutual & (leads >= LEARNING_LEAD))[order]]
         return np.stack([partners[order], rows[order]] if side else [rows[order], partners[order]], axis=1)

@@ -23,7 +23,7 @@ from .results import Explanation, Match, Pair
 from .search import Search, Settings, checked_weights
 from .view import IndexView
 
-DEFAULT_THRESHOLD = 0.8
+DEFAULT_THRESHOLD = 0.85
 NO_PAIRS = np.zeros((0, 2), np.int32)
 
 
@@ -163,7 +163,7 @@ class CrossLanguageIndex:
     def pairs(self, source: str, target: str, threshold: float | None = None) -> list[Pair]:
         """A comparable corpus: one-to-one pairs, the surest first. A document with no counterpart stays unpaired.
 
-        A pair's score is its confidence, from 0 to 1, and reaches `threshold`, which is 0.8 by default.
+        A pair's score is its confidence, from 0 to 1, and reaches `threshold`, which is 0.85 by default.
         """
         source, target = two_languages(self._indexed(source), self._indexed(target))
         least = DEFAULT_THRESHOLD if threshold is None else check_share("threshold", threshold)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-IDF_POWER = 0.35  # On each side of a link.
-UNLINKED_MASS = 0.02  # What a feature with no link adds to the length of a document.
-GIVEN_TRUST = 0.6  # The correlation expected of a dictionary entry,
+IDF_POWER = 0.45  # On each side of a link.
+UNLINKED_MASS = 0.005  # What a feature with no link adds to the length of a document.
+GIVEN_TRUST = 0.5  # The correlation expected of a dictionary entry,
 GIVEN_DOCUMENTS = 2  # and how many documents that expectation is worth.
+TOPIC_STRENGTH = 0.03
 LEAST_CORRELATION = 0.25
 NEAR_BEST = 0.8
 BLOCK_CELLS = 4_000_000
@@ -29,9 +30,10 @@ class Links(NamedTuple):
     masses: tuple[np.ndarray, np.ndarray]
 
 
-def plausible(entries: sparse.csr_array, source: Usage, target: Usage) -> sparse.coo_array:
+def plausible(entries: sparse.csr_array, source: Usage, target: Usage, topics: int) -> sparse.coo_array:
     """The entries and identical strings that documents can use, weakened where one side is far commoner."""
-    links = entries.maximum(sparse.eye_array(entries.shape[0], dtype=np.float32, format="csr")).tocoo()
+    identical = np.where(np.arange(entries.shape[0]) < topics, TOPIC_STRENGTH, 1).astype(np.float32)
+    links = entries.maximum(sparse.diags_array(identical, format="csr")).tocoo()
     used = source.seen[links.row] | target.seen[links.col]
     rows, columns = links.row[used], links.col[used]
     # The smaller collection cannot tell a rare word from a very rare one.

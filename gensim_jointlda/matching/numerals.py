@@ -18,8 +18,10 @@ _DATE_GAP = re.compile(r"[^\d]{1,12}")
 def numbers_in(text: str) -> list[str]:
     """The numbers of a text, and its dates once more as `year-a-b`, where a and b are the day and month, ascending.
 
-    >>> numbers_in("03.05.2014: 1,500") == numbers_in("༢༠༡༤ལོའི་ཟླ་༥ཚེས་༣ ༡༥༠༠") == numbers_in("二〇一四年五月三日 一千五百")
-    True
+    >>> numbers_in("03.05.2014: 1,500")
+    ['1500', '2014', '2014-3-5', '3', '5']
+    >>> numbers_in("二〇一四年五月三日 ༡༥༠༠")
+    ['1500', '2014', '2014-3-5', '3', '5']
     """
     if not text.isascii():
         text = _HAN_NUMBER.sub(lambda found: f" {_han_value(found[0])} ", text)

@@ -15,9 +15,10 @@ from .assignment import Neighbours
 from .collection import FIELDS, Collection
 
 SIGNALS = (*FIELDS, "topics", "length")
-DEFAULT_WEIGHTS = {"words": 0.55, "headlines": 0.1, "numbers": 0.03, "topics": 0.05, "length": 0.27}
+DEFAULT_WEIGHTS = {"words": 0.6, "headlines": 0.15, "numbers": 0.05, "topics": 0.1, "length": 0.1}
 POSTINGS_BUDGET = 40_000
 SHORTLIST_FACTOR = 4
+TOPICS_ALONE = 0.02
 BLOCK_CELLS = 1 << 22
 # Added to a field's squared length, so that one shared number is not a perfect match.
 DOUBT = {"words": 0.5, "headlines": 0.5, "numbers": 2.0}
@@ -112,7 +113,10 @@ class Search:
             overlap = translator.overlaps(Levels(queries.fields[name]), Levels(self.documents.fields[name]), candidates)
             # A document without a headline or a number is neither rewarded nor punished for it.
             signals[name] = np.where(scale > 0, overlap * scale, signals.get("words", np.float32(0)))
-        signals["topics"] = (self.documents.topics[candidates] * queries.topics[:, None]).sum(axis=2) ** 2
+        # Topics and length scale the evidence of the words, which a thin dictionary leaves small. Added to it as
+        # they are, they would drown it.
+        shared = (self.documents.topics[candidates] * queries.topics[:, None]).sum(axis=2)
+        signals["topics"] = (signals["words"] + TOPICS_ALONE) * shared
         a, b = query_scales["words"][:, None] ** 2, self.scales["words"][candidates] ** 2
         signals["length"] = signals["words"] * (np.minimum(a, b) / np.maximum(np.maximum(a, b), 1e-30))
         return {name: signal * (candidates >= 0) for name, signal in signals.items()}

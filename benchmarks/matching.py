@@ -1,0 +1,243 @@
+"""Accuracy and speed of matching, beside the published method and translated TF-IDF in gensim.
+
+python -m benchmarks.matching accuracy [SET ...]
+python -m benchmarks.matching speed [DOCUMENTS]
+"""
+
+import gzip
+import json
+import random
+import re
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from gensim.corpora import Dictionary
+from gensim.models import TfidfModel
+from gensim.similarities import SparseMatrixSimilarity
+
+from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda.concepts import read_dictionaries
+from gensim_jointlda.matching import CrossLanguageIndex, HeadlineTopicMatcher
+from gensim_jointlda.text import Document
+
+from .data import SHARED, documents
+
+TOPICS = 50
+CEDICT, TIBETAN = "cedict_1_0_ts_utf-8_mdbg.txt.gz", "tibetan-chinese.utf16.txt.gz"
+
+
+class Task(NamedTuple):
+    """Documents with the same id are translations."""
+
+    model: JointLdaModel
+    concepts: ConceptMap
+    documents: dict[str, list[Document]]
+
+
+def held_out(name: str) -> Task:
+    """The model trains on documents that have no translations, and the held-out pairs are matched."""
+    data = json.loads(gzip.decompress((SHARED / "scoring" / "sets" / f"{name}.json.gz").read_bytes()))
+    train = {language: [text.split() for text in texts] for language, texts in data["train"].items()}
+    words = {language: Dictionary(texts) for language, texts in train.items()}
+    corpus = {language: list(map(words[language].doc2bow, texts)) for language, texts in train.items()}
+    concepts = ConceptMap(data["pairs"], data["languages"])
+    model = JointLdaModel(corpus=corpus, id2word=words, concepts=concepts, num_topics=TOPICS, random_state=0)
+    test = {
+        language: [Document(number, tokens=text.split()) for number, text in enumerate(texts)]
+        for language, texts in data["test"].items()
+    }
+    return Task(model, concepts, test)
+
+
+def raw(corpus: str, languages: tuple[str, str], dictionary: str, remove: str = "") -> Task:
+    """The model trains on the texts that are matched, without being told their pairs."""
+    texts = {language: documents(corpus, language) for language in languages}
+    shared = set.intersection(*({document.pair for document in own} for own in texts.values()))
+
+    def cleaned(text: str | None) -> str | None:
+        return re.sub(remove, " ", text) if remove and text else text
+
+    texts = {
+        language: [Document(d.pair, cleaned(d.text), title=cleaned(d.title)) for d in own if d.pair in shared]
+        for language, own in texts.items()
+    }
+    samples = {language: [document.text for document in own] for language, own in texts.items()}
+    concepts = read_dictionaries([SHARED / "data" / "dictionaries" / dictionary], samples)
+    return Task(JointLdaModel.from_texts(texts, concepts, num_topics=TOPICS, random_state=0), concepts, texts)
+
+
+TASKS: dict[str, Callable[[], Task]] = {
+    **{name: partial(held_out, name) for name in ("help-zh", "europarl-muse", "europarl-freedict", "news-de")},
+    "libreoffice": partial(raw, "libreoffice_help", ("en", "zh"), CEDICT),
+    "ntrex": partial(raw, "ntrex", ("bo", "zh"), TIBETAN),
+    "ntrex-native": partial(raw, "ntrex", ("bo", "zh"), TIBETAN, r"[A-Za-z\d]+"),
+    "sib200": partial(raw, "sib200", ("bo", "zh"), TIBETAN),
+}
+
+
+class TranslatedTfidf:
+    """What a gensim user would write: replace each word by its translations, and search TF-IDF vectors."""
+
+    def __init__(self, texts: list[list[str]], concepts: ConceptMap, source: str, target: str) -> None:
+        self.translations: dict[str, list[str]] = {}
+        for word, translation in concepts.pairs(source, target):
+            self.translations.setdefault(word, []).append(translation)
+        self.words = Dictionary(texts)
+        self.tfidf = TfidfModel(dictionary=self.words)
+        vectors = self.tfidf[list(map(self.words.doc2bow, texts))]
+        self.index = SparseMatrixSimilarity(vectors, num_features=len(self.words))
+
+    def best(self, texts: list[list[str]]) -> np.ndarray:
+        translated = ([other for word in text for other in self.translations.get(word, [word])] for text in texts)
+        vectors = [self.tfidf[self.words.doc2bow(text)] for text in translated]
+        blocks = (np.atleast_2d(self.index[vectors[first : first + 256]]) for first in range(0, len(vectors), 256))
+        return np.concatenate([block.argmax(axis=1) for block in blocks])
+
+
+def indexed(model: JointLdaModel, texts: dict[str, list[Document]]) -> CrossLanguageIndex:
+    index = CrossLanguageIndex(model, progress=False)
+    for language, own in texts.items():
+        index.add_documents(own, language)
+    return index
+
+
+def first_rank(matcher: CrossLanguageIndex | HeadlineTopicMatcher, a: str, b: str) -> float:
+    """The share of documents whose translation ranks first, in both directions."""
+    rows = (row for direction in ((a, b), (b, a)) for row in matcher.match(*direction, topn=1))
+    return float(np.mean([bool(found) and found[0].id == key for key, found in rows]))
+
+
+def plain_first_rank(task: Task, a: str, b: str) -> float:
+    tokens = {
+        language: list(task.model.tokenize([replace(d, text=f"{d.title or ''}\n{d.text}") for d in own], language))
+        for language, own in task.documents.items()
+    }
+    hits = []
+    for source, target in ((a, b), (b, a)):
+        best = TranslatedTfidf(tokens[target], task.model.concepts, source, target).best(tokens[source])
+        hits += [
+            query.id == task.documents[target][row].id for query, row in zip(task.documents[source], best, strict=True)
+        ]
+    return float(np.mean(hits))
+
+
+def pairing(task: Task, kept: tuple[slice, slice]) -> str:
+    """Precision and recall of the default threshold when each language keeps a part of the shuffled pairs."""
+    keys = sorted(document.id for document in next(iter(task.documents.values())))
+    random.Random(0).shuffle(keys)
+    chosen = [set(keys[part]) for part in kept]
+    texts = {
+        language: [document for document in own if document.id in ids]
+        for (language, own), ids in zip(task.documents.items(), chosen, strict=True)
+    }
+    right = [pair.source == pair.target for pair in indexed(task.model, texts).pairs(*texts)]
+    if counterparts := len(chosen[0] & chosen[1]):
+        return f"{sum(right) / max(len(right), 1):.3f} / {sum(right) / counterparts:.3f}"
+    return f"{len(right) / len(chosen[0]):.3f}"
+
+
+def accuracy(*names: str) -> None:
+    print(
+        "set | default | TF-IDF | published | P / R, half of one side | P / R, half of both | paired, no counterparts"
+    )
+    for name in names or TASKS:
+        task = TASKS[name]()
+        a, b = task.documents
+        half, third = len(task.documents[a]) // 2, len(task.documents[a]) // 3
+        ranks = (
+            first_rank(indexed(task.model, task.documents), a, b),
+            plain_first_rank(task, a, b),
+            first_rank(HeadlineTopicMatcher(task.documents, task.concepts), a, b),
+        )
+        parts = (np.s_[:, :half], np.s_[: 2 * third, third:], np.s_[:half, half:])
+        print(name, *(f"{rank:.3f}" for rank in ranks), *(pairing(task, kept) for kept in parts), sep=" | ", flush=True)
+
+
+def spliced(texts: list[list[str]], size: int) -> Iterator[list[str]]:
+    """Documents of about 150 tokens, from five passages each. Both languages take the same places of the same texts."""
+    rng = random.Random(0)
+    for _ in range(size):
+        passages = ((rng.choice(texts), rng.random()) for _ in range(5))
+        yield [word for text, place in passages for word in text[int(place * len(text)) :][:32]]
+
+
+class Timer:
+    def __enter__(self) -> "Timer":
+        self.wall, self.cpu = time.perf_counter(), time.process_time()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.wall, self.cpu = time.perf_counter() - self.wall, time.process_time() - self.cpu
+
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} s ({self.cpu:.1f} s of CPU)"
+
+
+def milliseconds(query: Callable[[list[str]], object], queries: list[list[str]]) -> float:
+    """The median CPU time of a call."""
+    times = []
+    for tokens in queries:
+        with Timer() as timer:
+            query(tokens)
+        times.append(timer.cpu)
+    return 1000 * float(np.median(times))
+
+
+def speed(count: str = "100000") -> None:
+    size, sample = int(count), min(int(count), 1000)
+    texts = {
+        language: [
+            d for corpus in ("wmt_news", "europarl") for d in sorted(documents(corpus, language), key=lambda d: d.pair)
+        ]
+        for language in ("en", "es")
+    }
+    concepts = ConceptMap.from_file(SHARED / "data" / "dictionaries" / "muse.en-es.txt.gz", ("en", "es"))
+    model = JointLdaModel.from_texts(texts, concepts, num_topics=TOPICS, sweeps=50, random_state=0)
+    tokens = {language: list(model.tokenize(own, language)) for language, own in texts.items()}
+
+    index = CrossLanguageIndex(model, progress=False)
+    with Timer() as adding:
+        for language, own in tokens.items():
+            index.add_documents(spliced(own, size), language)
+    with Timer() as matching:
+        hits = [found[0].id == key for key, found in index.match("en", "es")]
+    with Timer() as pairing:
+        pairs = index.pairs("en", "es")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{size:,} x {size:,}: add {adding}, match {matching}, pairs {pairing}; peak {peak:.2f} GB")
+    print(f"P@1 {np.mean(hits):.3f}; {len(pairs):,} pairs, {np.mean([p.source == p.target for p in pairs]):.3f} right")
+    queries = list(spliced(tokens["en"], sample))
+    with tempfile.TemporaryDirectory() as folder:
+        index.save(path := Path(folder) / "index")
+        with Timer() as loading:
+            index = CrossLanguageIndex.load(path, mmap="r")
+        print(f"file {path.stat().st_size / 2**20:.0f} MB, load {loading}")
+        ours = milliseconds(lambda text: index.query(text, "en"), queries[:200])
+        from_raw = milliseconds(lambda text: index.query(" ".join(text), "en"), queries[:200])
+
+    targets = list(spliced(tokens["es"], size))
+    with Timer() as building:
+        plain = TranslatedTfidf(targets, model.concepts, "en", "es")
+    with Timer() as searching:
+        plain_hits = plain.best(queries) == np.arange(sample)
+    total = building.cpu + searching.cpu * size / sample
+    print(
+        f"gensim, one direction, from {sample:,} queries: {total:.1f} s of CPU, P@1 {plain_hits.mean():.3f}; "
+        f"{total / (adding.cpu + matching.cpu):.1f} times ours"
+    )
+    theirs = milliseconds(lambda text: plain.best([text]), queries[:50])
+    print(
+        f"one query: {ours:.1f} ms, raw text {from_raw:.1f} ms; gensim {theirs:.1f} ms, {theirs / ours:.1f} times ours"
+    )
+
+
+if __name__ == "__main__":
+    {"accuracy": accuracy, "speed": speed}[sys.argv[1] if len(sys.argv) > 1 else "accuracy"](*sys.argv[2:])
