@@ -1,22 +1,23 @@
 """The documents that a page holds: the best examples of each topic, as many as fit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 
+from ..models.start import NO_LANGUAGE
 from ..text import Document
 from .packing import Data, largest_columns, ranks_within, sparse_matrix, to_json
-from .survey import Survey
+from .survey import LONGEST_TEXT, Survey
+from .tables import language_name
 from .words import Vocabulary
 
-LONGEST_TEXT, LONGEST_TOKENS, LONGEST_TITLE = 20_000, 3_000, 300
+LONGEST_TOKENS, LONGEST_TITLE = 3_000, 300
 LEAST_SHARE, WHOLE = 0.02, 10_000
 SURE_EXAMPLES = 6
-# A document takes at least about this many bytes. The bound only saves work, since the result is measured.
-BYTES_PER_DOCUMENT, BYTES_PER_TOKEN = 25, 2.7
-NEARBY = 200  # How far ahead in a text its next token is looked for.
+# A low guess at what a document takes, so that few are split into pieces in vain. The result is then measured.
+BYTES_PER_DOCUMENT, BYTES_PER_TOKEN, BYTES_PER_TEXT_BYTE = 25, 2.7, 0.6
 
 Piece = str | tuple[str, str | None]  # A token shown as it is, or some text and the token that it stands for.
 
@@ -27,8 +28,7 @@ def pack_documents(
     """Each language's documents as JSON of at most `limit` bytes in all, and what each language leaves out."""
     ranks = np.concatenate([_ranks(survey) for survey in surveys])
     order = np.argsort(ranks, kind="stable")
-    tokens = np.concatenate([survey.lengths * (survey.documents is not None) for survey in surveys])
-    least_bytes = BYTES_PER_DOCUMENT + BYTES_PER_TOKEN * np.minimum(tokens[order], LONGEST_TOKENS)
+    least_bytes = np.concatenate([_least_bytes(survey) for survey in surveys])[order]
     count = int(np.searchsorted(np.cumsum(least_bytes), limit))
     places = np.split(np.argsort(order), np.cumsum(list(map(len, surveys)))[:-1])
     holdings = [_Holding(*parts, count) for parts in zip(surveys, vocabularies, places, strict=True)]
@@ -39,6 +39,13 @@ def pack_documents(
         if size <= limit or not count:
             return text, [language["summary"] for language in packed]
         count = int(np.searchsorted(np.cumsum(least_bytes), least_bytes[:count].sum() * 0.95 * limit / size))
+
+
+def _least_bytes(survey: Survey) -> np.ndarray:
+    if survey.documents is None:
+        return np.full(len(survey), BYTES_PER_DOCUMENT)
+    as_tokens = BYTES_PER_TOKEN * np.minimum(survey.lengths, LONGEST_TOKENS)
+    return BYTES_PER_DOCUMENT + np.maximum(as_tokens, BYTES_PER_TEXT_BYTE * np.array(survey.text_bytes))
 
 
 def _ranks(survey: Survey) -> np.ndarray:
@@ -135,7 +142,9 @@ class _Holding:
         preparation = self.survey.model._in(self.survey.language).preparation
         pieces: list[Piece] = []
         done = 0
-        for start, end, token in next(preparation.spans([text])) if tokens is None else _located(tokens, text):
+        for start, end, token in (
+            next(preparation.spans([text])) if tokens is None else _located(tokens[:LONGEST_TOKENS], text)
+        ):
             if start > done:
                 pieces.append((text[done:start], None))
             pieces.append((text[start:end], token))
@@ -143,14 +152,22 @@ class _Holding:
         return [*pieces, (text[done:], None)]
 
 
-def _located(tokens: Iterable[str], text: str) -> Iterator[tuple[int, int, str]]:
-    """Where a text has the tokens that came with it. One that it spells otherwise is passed over."""
-    lowered, end = text.replace("İ", "i").lower(), 0  # The one letter whose lower case is longer.
-    for token in tokens:
-        start = lowered.find(token.lower(), end, end + NEARBY + len(token))
-        if start >= 0:
-            end = start + len(token)
-            yield start, end, token
+def _located(tokens: Iterable[str], text: str) -> list[tuple[int, int, str]]:
+    """Where a text spells the tokens that came with it, longest first. In a script with case, only whole words count."""
+    lowered = text.replace("İ", "i").lower()  # The one letter whose lower case is longer.
+    spans, taken = [], bytearray(len(text))
+
+    def splits_word(place: int) -> bool:
+        return 0 < place < len(text) and lowered[place - 1].islower() and lowered[place].islower()
+
+    for token in sorted(dict.fromkeys(filter(None, tokens)), key=len, reverse=True):
+        spelling, end = token.lower(), 0
+        while (start := lowered.find(spelling, end)) >= 0:
+            end = start + len(spelling)
+            if not (splits_word(start) or splits_word(end) or any(taken[start:end])):
+                taken[start:end] = b"\1" * len(spelling)
+                spans.append((start, end, token))
+    return sorted(spans)
 
 
 def _numbered(items: list[Any]) -> tuple[list[Any], np.ndarray]:
@@ -160,7 +177,7 @@ def _numbered(items: list[Any]) -> tuple[list[Any], np.ndarray]:
 
 
 def _summary(survey: Survey, held: int, cut: int) -> str:
-    language = "" if survey.language == "und" else f" in {survey.language}"
+    language = "" if survey.language == NO_LANGUAGE else f" in {language_name(survey.language)}"
     kind = "training documents" if survey.documents is None else "documents"
     amount = f"all {held:,}" if held == len(survey) else f"{held:,} of the {len(survey):,}"
     sentences = [f"The page holds {amount} {kind}{language}{', without their texts' * (survey.documents is None)}."]

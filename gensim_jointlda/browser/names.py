@@ -63,4 +63,4 @@ def _table_names(path: FilePath) -> Iterator[tuple[str, str]]:
         if any(row[len(header) :]):
             raise ValueError(f"{path} has more cells than its header in the row {row}. Put the name in quotes.")
         if cells.get("topic") or cells.get("name"):
-            yield cells.get("topic", ""), without_guard(cells.get("name", ""))
+            yield cells.get("topic", "").removesuffix(".0"), without_guard(cells.get("name", ""))

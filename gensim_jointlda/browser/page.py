@@ -19,7 +19,7 @@ from .holdings import pack_documents
 from .names import fingerprint
 from .packing import Data, to_json
 from .survey import Survey, by_label, by_period
-from .tables import sole_languages
+from .tables import language_name, sole_languages
 from .topic_map import topic_map
 from .words import Vocabulary, pack_links
 
@@ -102,6 +102,7 @@ def _overview(model: "JointLdaModel", surveys: Sequence[Survey], vocabularies: S
         vocabularies[index].pack()
         | {
             "code": language,
+            "name": language_name(language),
             "tokens": coverage.tokens,
             "linked": coverage.linked_tokens / max(coverage.tokens, 1),
             "shares": shares[:, index],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..common.extras import require
-from .tables import language_colours, sole_languages, top_words
+from .tables import language_colours, language_name, sole_languages, top_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,7 +26,7 @@ def plot_topic(model: "JointLdaModel", topic: int, topn: int) -> "Figure":
         axes.barh(range(len(words)), probabilities, color=colour)
         axes.set_yticks(range(len(words)), labels, **_as_text(labels))
         axes.set(ylim=(len(words) - 0.4, -0.6), xlabel="p(word | topic)")
-        axes.set_title(language, **_as_text([language]))
+        axes.set_title(language_name(language), **_as_text([language]))
     name = model.topic_names[topic]
     title = f"Topic {topic}: {name}" if name else f"Topic {topic}"
     figure.suptitle(title, **_as_text([title]))
@@ -52,7 +52,8 @@ def plot_language_shares(model: "JointLdaModel") -> "Figure":
         tick.set_fontweight("normal" if sole[topic] is None else "bold")
     left.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6), xlabel="Share of the topic's tokens")
     right.set(xlabel="Size")
-    legend = figure.legend(left.containers, model.languages, loc="outside upper center", ncols=8, frameon=False)
+    names = list(map(language_name, model.languages))
+    legend = figure.legend(left.containers, names, loc="outside upper center", ncols=8, frameon=False)
     for text in legend.get_texts():
         text.set(**_as_text(model.languages))
     return figure

@@ -18,6 +18,7 @@ from .packing import Data
 if TYPE_CHECKING:
     from ..models import JointLdaModel
 
+LONGEST_TEXT = 20_000  # The most characters that a page shows of a document.
 COHERENCE_WORDS = 10
 COHERENCE_TOKENS = 2_000_000
 MOST_LABELS = 500
@@ -32,6 +33,7 @@ class Survey:
         self.model, self.language = model, language
         self.labels: list[Sequence[str]] = []
         self.dates: list[datetime.date | None] = []
+        self.text_bytes: list[int] = []
         self._sample: list[Sequence[str]] = []
         if documents is None:
             self.documents, self.mixtures = None, model.training_topics(language)
@@ -81,6 +83,8 @@ class Survey:
             self.ids.append(position if facts.id is None else facts.id)
             self.labels.append(facts.labels)
             self.dates.append(facts.date)
+            text = item if isinstance(item, str) else facts.text
+            self.text_bytes.append(len(text[:LONGEST_TEXT].encode(errors="replace")) if text else 0)
             yield item
 
     def _sampled(self, documents: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from babel import Locale
 
 from ..common.atomic import FilePath
 from ..common.extras import require
 from ..common.spreadsheet import write_csv
 from ..models.settings import by_language, whole
+from ..models.start import NO_LANGUAGE
 from .survey import Survey
 
 if TYPE_CHECKING:
@@ -43,6 +45,11 @@ def sole_languages(model: "JointLdaModel") -> list[int | None]:
     rates = counts / np.maximum(counts.sum(axis=0), 1)
     alone = (rates.max(axis=1) > SOLE_SHARE * rates.sum(axis=1)) & (len(model.languages) > 1)
     return [int(language) if flag else None for language, flag in zip(rates.argmax(axis=1), alone, strict=True)]
+
+
+def language_name(language: str) -> str:
+    """In English, if the key is a code that has one."""
+    return "Text" if language == NO_LANGUAGE else Locale("en").languages.get(language, language)
 
 
 def language_colours(model: "JointLdaModel") -> list[str]:
@@ -96,7 +103,7 @@ def notebook_table(model: "JointLdaModel") -> str | None:
     if not model.topic_token_counts().any():
         return None
     sizes, shares, sole = model.topic_sizes(), model.topic_language_shares(), sole_languages(model)
-    languages = list(map(html.escape, model.languages))
+    languages = [html.escape(language_name(language)) for language in model.languages]
     colours = language_colours(model)
 
     def row(topic: int) -> str:

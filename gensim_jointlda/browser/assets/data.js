@@ -101,11 +101,6 @@ function indexDocuments({ words, documents: { ids, text } }) {
 /** Searching ignores case, accents, vowel points and a closing syllable mark. */
 const searchKey = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|\u0f0b$/g, "");
 
-function languageName(code) {
-  const isTag = /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.test(code);
-  return code === "und" ? "Text" : isTag ? new Intl.DisplayNames("en", { type: "language" }).of(code) : code;
-}
-
 const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 const STACKED = /[\p{sc=Tibetan}\p{sc=Myanmar}\p{sc=Khmer}]/u; // These need taller lines and larger type.
 const WHOLE = 10000; // A document's topic shares are stored in ten-thousandths.
@@ -122,7 +117,6 @@ languages.forEach((language, index) => {
   Object.assign(language, {
     index,
     documents,
-    name: languageName(language.code),
     colour: `var(--colour-${index % 8})`,
     direction: isWrittenIn(RIGHT_TO_LEFT) ? "rtl" : "ltr",
     isStacked: isWrittenIn(STACKED),

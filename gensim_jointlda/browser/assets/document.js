@@ -1,6 +1,7 @@
 // One document, and lists of documents.
 
 const PAGE_SIZE = 30;
+const SNIPPET_PIECES = 100;
 const COLOURED_TOPICS = 6;
 
 const documentUrl = (language, row) => url(["document", language.code, language.documents.positions[row] + 1]);
@@ -19,9 +20,9 @@ function documentFacts({ documents }, row) {
 /** Links to documents, from entries {row, share}. A word, if given, is shown in its context. */
 function documentList(language, entries, word) {
   const item = ({ row, share }) => {
-    const pieces = documentPieces(language, row, word === undefined ? 70 : Infinity);
+    const pieces = documentPieces(language, row, word === undefined ? SNIPPET_PIECES : Infinity);
     const start = Math.max(0, pieces.findIndex((piece) => piece.word === word) - 8);
-    const excerpt = pieces.slice(start, start + 70).map((piece) => [piece.word === word ? h("mark", {}, piece.text) : piece.text, separator(language, row)]);
+    const excerpt = pieces.slice(start, start + SNIPPET_PIECES).map((piece) => [piece.word === word ? h("mark", {}, piece.text) : piece.text, separator(language, row)]);
     const isTitled = Boolean(language.documents.titles[row]);
     const snippet = pieces.length > 0 && native(language, "span.snippet", {}, start > 0 && "… ", excerpt);
     return h(
@@ -29,7 +30,7 @@ function documentList(language, entries, word) {
       {},
       h(
         "a",
-        { href: documentUrl(language, row) },
+        { href: documentUrl(language, row), dir: language.direction },
         isTitled && native(language, "strong", {}, documentTitle(language, row)),
         snippet,
         h("span.facts", {}, share !== undefined && meter(share, percent(share, 0), language.colour), !isTitled && h("bdi", {}, documentTitle(language, row)), documentFacts(language, row)),
@@ -62,13 +63,14 @@ function documentView(options, code, position) {
   const text = native(language, "p.text", {}, pieces.map(piece));
   const spotlight = (topic) => () => (text.dataset.spotlight = places.get(topic) ?? "");
   const entry = ({ topic, share }) => {
-    const words = [...wordTopic].filter(([, own]) => own === topic).slice(0, 5);
+    const words = [...wordTopic].filter(([, own]) => own === topic).map(([word]) => word);
+    words.sort(descending((word) => sparseCell(language.wordTopics, word, topic)));
     return h(
       "li",
       { "--colour": colour(topic), onmouseenter: spotlight(topic), onfocusin: spotlight(topic), onmouseleave: spotlight(), onfocusout: spotlight() },
       topicLink(topic),
       meter(share, percent(share, 0), colour(topic)),
-      h("span.chips", {}, words.map(([word]) => wordLink(language, word))),
+      h("span.chips", {}, words.slice(0, 5).map((word) => wordLink(language, word))),
     );
   };
   const rest = 1 - sum(main.map(({ share }) => share));

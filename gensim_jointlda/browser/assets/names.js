@@ -51,7 +51,9 @@ function nameInput(topic, afterwards) {
 }
 
 function exportNames() {
-  const names = Object.fromEntries(topics.map((topic) => [topic, topicName(topic) || null]));
+  // A topic that never had a name here is left out, so that one given elsewhere survives.
+  const named = topics.filter((topic) => topicName(topic) || model.names[topic]);
+  const names = Object.fromEntries(named.map((topic) => [topic, topicName(topic) || null]));
   download("topic-names.json", JSON.stringify({ model: model.fingerprint, names }, null, 2) + "\n");
 }
 

@@ -40,13 +40,18 @@ function wordRows(topic, relevance, count) {
   for (const leader of leaders) {
     if (rows.length === count) break;
     if (!isNew(leader)) continue;
-    const row = languages.map((other) => {
-      if (other === leader.language) return leader;
-      const options = translations(leader.language, leader.word, other, topic);
-      // A word is repeated only when the alternatives are much worse.
-      return options.find((option) => isNew(option) && option.score > options[0].score / 3) ?? options[0];
-    });
-    for (const cell of row) if (cell) shown[cell.language.index].add(cell.word);
+    const row = languages.map((language) => (language === leader.language ? leader : undefined));
+    // Two languages that no dictionary links directly meet through a third, so each new word is followed in its turn.
+    const found = [leader];
+    for (const { language, word } of found) {
+      for (const other of languages.filter(({ index }) => !row[index])) {
+        const options = translations(language, word, other, topic);
+        // A word is repeated only when the alternatives are much worse.
+        row[other.index] = options.find((option) => isNew(option) && option.score > options[0].score / 3) ?? options[0];
+        if (row[other.index]) found.push(row[other.index]);
+      }
+    }
+    for (const { language, word } of found) shown[language.index].add(word);
     rows.push(row);
   }
   return rows;

@@ -1,0 +1,60 @@
+import csv
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from gensim_jointlda.browser.tables import sole_languages
+from gensim_jointlda.text import Document
+
+pytest.importorskip("pandas")
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))
+
+
+def test_topic_and_word_frames(trained):
+    topics, words = trained.topics_frame(topn=3), trained.words_frame(topn=3)
+    assert topics["size"].tolist() == trained.topic_sizes().tolist()
+    assert topics[["share_en", "share_es"]].to_numpy().tolist() == trained.topic_language_shares().tolist()
+    spanish = words[words.language == "es"].loc[4]
+    assert list(zip(spanish.word, spanish.probability, strict=True)) == trained.view("es").show_topic(4, 3)
+    assert topics.words_es[4] == ", ".join(spanish.word)
+
+
+def test_mixtures_of_training_and_new_documents(trained):
+    training = trained.mixtures_frame().loc["es"]
+    assert training.index.tolist() == trained.document_ids("es")
+    np.testing.assert_allclose(training, trained.training_topics("es"))
+    documents = [Document("a", "Una canción"), "El médico", ""]
+    new = trained.mixtures_frame({"es": documents})
+    assert new.index.tolist() == [("es", "a"), ("es", 1), ("es", 2)]
+    np.testing.assert_allclose(new, trained.infer(documents, "es"), rtol=1e-5)
+
+
+def test_formulas_stay_text_in_csv(plant, tmp_path):
+    model, _ = plant({"en": [["=cmd"], ["red", "blue"]]})
+    model.topic_names[0] = "=1+1"
+    model.save_topics(tmp_path / "topics.csv", topn=1)
+    assert rows_of(tmp_path / "topics.csv")[1] == ["0", "'=1+1", "0.5", "1.0", "'=cmd"]
+    model.save_mixtures(tmp_path / "mixtures.csv", [Document("@id", tokens=["red"])])
+    header, row = rows_of(tmp_path / "mixtures.csv")
+    assert (header, row[:2]) == (["language", "id", "0 =1+1", "1"], ["en", "'@id"])
+    assert list(map(float, row[2:])) == pytest.approx(model.infer([["red"]])[0], abs=1e-6)
+
+
+def test_notebook_table_shows_markup_as_text(plant):
+    model, _ = plant({"en": [["<i>", "a&b"], None], "es": [["x", "y"], ["tapa", "paella"]]})
+    model.topic_names[0] = "<script>"
+    first, second = ("".join(row.itertext()) for row in ElementTree.fromstring(model._repr_html_()).find("tbody"))
+    assert all(text in first for text in ("<script>", "<i>", "a&b")) and "only" not in first
+    assert "Spanish only" in second and "paella" in second
+
+
+def test_a_larger_corpus_does_not_make_topics_its_own(plant):
+    model, documents = plant({"en": [["cat", "dog"]], "es": [["gato", "perro"]]})
+    model.update_texts({"en": documents["en"] * 30})
+    assert model.topic_language_shares()[0, 0] > 0.95
+    assert sole_languages(model) == [None]
