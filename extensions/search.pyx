@@ -25,8 +25,23 @@ cdef class Levels:
         self.starts, self.columns, self.levels = matrix.indptr, matrix.indices, matrix.data
 
 
-cdef inline Py_ssize_t cell(Levels matrix, Py_ssize_t feature, Py_ssize_t entry) noexcept nogil:
-    return feature * LEVELS + ((matrix.levels[entry] - 1) & (LEVELS - 1))
+cdef inline Py_ssize_t level_of(uint8_t level) noexcept nogil:
+    """From 0, and within a feature's row whatever a file holds."""
+    return (level - 1) & (LEVELS - 1)
+
+
+cdef inline float overlap(
+    const float *worth, const int32_t *features, const uint8_t *levels, Py_ssize_t size
+) noexcept nogil:
+    cdef float even = 0, odd = 0  # Two sums, so that an addition need not wait for the last one.
+    cdef Py_ssize_t pair, entry
+    for pair in range(size // 2):
+        entry = 2 * pair
+        even += worth[<Py_ssize_t> features[entry] * LEVELS + level_of(levels[entry])]
+        odd += worth[<Py_ssize_t> features[entry + 1] * LEVELS + level_of(levels[entry + 1])]
+    if size % 2:
+        even += worth[<Py_ssize_t> features[size - 1] * LEVELS + level_of(levels[size - 1])]
+    return even + odd
 
 
 cdef class Translator:
@@ -35,47 +50,54 @@ cdef class Translator:
     cdef const int32_t[::1] starts, targets
     cdef const float[::1] weights
     cdef float[::1] worth
-    cdef int32_t[::1] features
+    cdef int32_t[::1] features, grades
     cdef Py_ssize_t size
 
     def __init__(self, links):
         self.starts, self.targets, self.weights = links.indptr, links.indices, links.data
         self.worth = np.zeros(links.shape[1] * LEVELS, np.float32)
-        self.features = np.empty(links.shape[1], np.int32)
+        self.features, self.grades = np.empty((2, links.shape[1] + 1), np.int32)
 
     cdef void translate(self, Levels queries, Py_ssize_t query) noexcept nogil:
-        cdef Py_ssize_t place, entry, link, source, level, held
+        cdef Py_ssize_t place, entry, link, source, level, size = 0
+        cdef float[LEVELS] held
+        cdef float *table = &self.worth[0]
         cdef float *worth
+        cdef float weight
+        cdef int32_t *features = &self.features[0]
         for place in range(self.size):
-            memset(&self.worth[<Py_ssize_t> self.features[place] * LEVELS], 0, LEVELS * sizeof(float))
-        self.size = 0
+            memset(table + <Py_ssize_t> features[place] * LEVELS, 0, LEVELS * sizeof(float))
         for entry in range(queries.starts[query], queries.starts[query + 1]):
-            source, held = queries.columns[entry], cell(queries, 0, entry) + 1
+            source = queries.columns[entry]
+            for level in range(LEVELS):
+                held[level] = min(level, level_of(queries.levels[entry])) + 1
             for link in range(self.starts[source], self.starts[source + 1]):
-                if not self.weights[link] > 0:
-                    continue
-                worth = &self.worth[<Py_ssize_t> self.targets[link] * LEVELS]
-                if worth[0] == 0:
-                    self.features[self.size] = self.targets[link]
-                    self.size += 1
-                for level in range(LEVELS):
-                    worth[level] += self.weights[link] * min(level + 1, held)
+                weight, features[size] = self.weights[link], self.targets[link]
+                if weight > 0:
+                    worth = table + <Py_ssize_t> features[size] * LEVELS
+                    size += worth[0] == 0
+                    for level in range(LEVELS):
+                        worth[level] += weight * held[level]
+        self.size = size
 
     def overlaps(self, Levels queries, Levels documents, const int32_t[:, ::1] candidates):
         """The exact overlap of each query with each of its (queries, n) candidates; 0 where a candidate is -1."""
         result = np.zeros((candidates.shape[0], candidates.shape[1]), np.float32)
         cdef float[:, ::1] overlaps = result
-        cdef Py_ssize_t query, place, document, entry
-        cdef float total
+        cdef Py_ssize_t query, place, document, start
         with nogil:
             for query in range(candidates.shape[0]):
                 self.translate(queries, query)
                 for place in range(candidates.shape[1] if self.size else 0):
-                    document, total = candidates[query, place], 0
+                    document = candidates[query, place]
                     if document >= 0:
-                        for entry in range(documents.starts[document], documents.starts[document + 1]):
-                            total += self.worth[cell(documents, documents.columns[entry], entry)]
-                    overlaps[query, place] = total
+                        start = documents.starts[document]
+                        overlaps[query, place] = overlap(
+                            &self.worth[0],
+                            &documents.columns[start],
+                            &documents.levels[start],
+                            documents.starts[document + 1] - start,
+                        )
         return result
 
     def shortlist(
@@ -126,32 +148,34 @@ cdef class Translator:
         cdef int64_t costs[GRADES]
         cdef Py_ssize_t place, feature, entry, document, lowest = GRADES, count = 0
         cdef const float *worth
+        cdef const int32_t *starts = &postings.starts[0]
         cdef const int32_t *holders = &postings.columns[0]
         cdef const uint8_t *levels = &postings.levels[0]
         memset(costs, 0, sizeof(costs))
         for place in range(self.size):
             feature = self.features[place]
-            costs[self.grade(postings, feature)] += postings.starts[feature + 1] - postings.starts[feature]
+            self.grades[place] = grade(self.worth[feature * LEVELS] / (starts[feature + 1] - starts[feature] + 1))
+            costs[self.grades[place]] += starts[feature + 1] - starts[feature]
         while lowest > 0 and budget > 0:
             lowest -= 1
             budget -= costs[lowest]
         for place in range(self.size):
-            feature = self.features[place]
-            if self.grade(postings, feature) >= lowest:
+            if self.grades[place] >= lowest:
+                feature = self.features[place]
                 worth = &self.worth[feature * LEVELS]
-                for entry in range(postings.starts[feature], postings.starts[feature + 1]):
+                for entry in range(starts[feature], starts[feature + 1]):
                     document = holders[entry]
                     touched[count] = document  # Without a branch, which could not be predicted.
                     count += sums[document] == 0
-                    sums[document] += worth[(levels[entry] - 1) & (LEVELS - 1)]
+                    sums[document] += worth[level_of(levels[entry])]
         return count
 
-    cdef inline Py_ssize_t grade(self, Levels postings, Py_ssize_t feature) noexcept nogil:
-        """The logarithm of a feature's worth per posting, in quarters of an octave."""
-        cdef float ratio = self.worth[feature * LEVELS] / (postings.starts[feature + 1] - postings.starts[feature] + 1)
-        cdef uint32_t bits
-        memcpy(&bits, &ratio, sizeof(bits))
-        return (bits >> 21) & (GRADES - 1)
+
+cdef inline int32_t grade(float worth) noexcept nogil:
+    """A logarithm, in quarters of an octave."""
+    cdef uint32_t bits
+    memcpy(&bits, &worth, sizeof(bits))
+    return (bits >> 21) & (GRADES - 1)
 
 
 cdef inline bint worse(float key, int32_t document, float other_key, int32_t other) noexcept nogil:

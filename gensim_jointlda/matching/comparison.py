@@ -11,13 +11,12 @@ from .assignment import Edges, Neighbours
 from .collection import Collection
 from .features import widened
 from .links import Links, Usage
-from .search import DEFAULT_WEIGHTS, SIGNALS, Search, Settings
+from .search import CANDIDATES, DEFAULT_WEIGHTS, SIGNALS, Search, Settings
 
-CANDIDATES = 16
 LEARNING_ROUNDS = 2
 LEARNING_LEAD = 0.15  # The share of its similarity by which a pair must lead its rivals.
-LEARNING_DOCUMENTS = 5000
-LEARNING_CELLS = 400_000_000  # Pairs of features counted in a round.
+LEARNING_DOCUMENTS = 3000
+LEARNING_CELLS = 200_000_000  # Pairs of features counted in a round.
 FIT_SHARPNESS = 30
 FIT_CAUTION = 20
 

@@ -33,6 +33,8 @@ def features_of(token: str) -> tuple[str, ...]:
     """A token's own feature, then its ideographs, Tibetan syllables or stems. Numbers are features of the text."""
     if token[:1] in KINDS:
         return (token,)
+    if token.isascii() and token.isalpha() and token.islower():  # Most tokens, at a tenth of the cost.
+        return token, STEM + token[:STEM_LETTERS]
     word = fold(token).replace("_", " ")
     if not word or is_number(word):
         return ()

@@ -15,12 +15,12 @@ from ..models.settings import whole, worker_count
 from . import knowledge, storage
 from .assignment import Neighbours
 from .collection import Collection
-from .comparison import CANDIDATES, LEARNING_ROUNDS, Comparison
+from .comparison import LEARNING_ROUNDS, Comparison
 from .explanation import explain
 from .features import TOPIC, Lexicon
 from .inputs import Key, check_dated, check_share, known_language, read_batches, two_languages, window_days
 from .results import Explanation, Match, Pair
-from .search import Search, Settings, checked_weights
+from .search import CANDIDATES, Search, Settings, checked_weights
 from .view import IndexView
 
 DEFAULT_THRESHOLD = 0.85

@@ -17,11 +17,11 @@ from ..models.settings import whole
 from ..text import Document, Preparation, Prepared, prepare_corpora
 from ..text.spelling import is_number
 from .assignment import Neighbours, one_to_one
-from .comparison import CANDIDATES
 from .features import CHARACTER, count_tokens, features_of, widened
 from .inputs import Key, check_share, known_language, read_batches, two_languages
 from .numerals import document_numbers
 from .results import Explanation, Match, Pair, WordPair
+from .search import CANDIDATES
 
 NOUNS_AND_VERBS = ("NOUN", "PROPN", "VERB")
 FIELDS = ("headlines", "contents")

@@ -16,8 +16,9 @@ from .collection import FIELDS, Collection
 
 SIGNALS = (*FIELDS, "topics", "length")
 DEFAULT_WEIGHTS = {"words": 0.6, "headlines": 0.15, "numbers": 0.05, "topics": 0.1, "length": 0.1}
-POSTINGS_BUDGET = 40_000
-SHORTLIST_FACTOR = 4
+POSTINGS_FACTOR = 80  # A query reads this many postings times the square root of the number of documents.
+CANDIDATES = 16
+SHORTLIST_FACTOR = 3
 TOPICS_ALONE = 0.02
 BLOCK_CELLS = 1 << 22
 # Added to a field's squared length, so that one shared number is not a perfect match.
@@ -56,13 +57,17 @@ class Search:
         self, links: sparse.csr_array, masses: tuple[np.ndarray, np.ndarray], documents: Collection, settings: Settings
     ) -> None:
         self.documents, self.settings = documents, settings
-        self.links = links[:, : documents.postings.shape[0]]
+        held = np.diff(documents.postings.indptr) > 0
+        self.links = links[:, : len(held)]
+        self.links.data *= held[self.links.indices]
+        self.links.eliminate_zeros()
         self.query_masses, self.scales = masses[0], scales(documents, masses[1])
 
     def neighbours(self, queries: Collection, size: int) -> Neighbours:
         """The `size` most similar documents for each query. Memory grows with `size`, not with the collection."""
         size = min(size, max(len(self.documents), 2))
         listed = min(size * SHORTLIST_FACTOR, max(len(self.documents), 2))
+        budget = int(POSTINGS_FACTOR * math.sqrt(len(self.documents)) * max(1, size / CANDIDATES))
         step = max(1, min(512, BLOCK_CELLS // (listed * queries.topics.shape[1])))
 
         def search(rows: np.ndarray | None) -> Neighbours:
@@ -70,7 +75,7 @@ class Search:
             translator = Translator(self.links)
             candidates = translator.shortlist(
                 *(Levels(block.fields["words"]), Levels(self.documents.postings), self.scales["words"]),
-                *(block.days, self.documents.days, self.settings.window, POSTINGS_BUDGET, listed),
+                *(block.days, self.documents.days, self.settings.window, budget, listed),
             )
             return Neighbours.best(candidates, self.similarities(block, candidates, translator), size)
 
