@@ -77,8 +77,10 @@ def prepare_corpora(
     prepared = Prepared()
     jobs = [_Job(language, settings[language], concepts, prepared) for language in languages]
     normalisers = {job.language: job.run(docs, progress) for job, docs in zip(jobs, texts.values(), strict=True)}
-    if not any(prepared.preparations.values()) and (unused := sorted(TEXT_OPTIONS & options.keys())):
-        raise ValueError(f"The documents are final tokens, so {', '.join(unused)} cannot apply. Give raw text instead.")
+    for name in sorted(TEXT_OPTIONS & options.keys()):
+        meant = [language for language in languages if name in settings[language]]
+        if meant and not any(map(prepared.preparations.get, meant)):
+            raise ValueError(f"The {meant[0]!r} documents are final tokens, so {name} cannot apply. Give raw text.")
     only_segments = len(jobs) == 1 and rules_for(languages[0]).lexicon_segments
     if concepts is not None and (concepts.synsets or concepts.analyses or not only_segments):
         vocabularies = {language: list(words.token2id) for language, words in prepared.id2word.items()}

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from ..common.atomic import FilePath
-from ..common.languages import language_code
+from ..common.languages import is_language, language_code
 from .columns import Column, Columns
 from .detection import detect_languages
 from .documents import Document
 from .records import Record, read_records
-from .values import as_date, as_labels, as_language, as_name, as_text, as_tokens, day_comes_first, is_ambiguous
+from .values import as_date, as_key, as_labels, as_language, as_name, as_text, as_tokens, day_comes_first, is_ambiguous
 
 
 class Documents:
@@ -114,6 +114,8 @@ class _Reader:
             raise ValueError(f"{self._path} has no documents in {' or '.join(wanted)}, only in {sorted(others)[:10]}.")
         if not kept:
             raise ValueError(f"{self._path} holds no documents.")
+        if all(map(is_language, wanted)) and (unknown := sorted(name for name in others if not is_language(name))):
+            warnings.warn(f"{self._path}: left out the documents in unknown languages: {unknown[:10]}.", stacklevel=2)
 
     def _documents(self) -> Iterator[Document]:
         for number, record in enumerate(read_records(self._path, self._columns), 1):
@@ -133,7 +135,7 @@ class _Reader:
             as_labels(get("label"), "cells" in record),
             language and as_language(language),
             self._date(record) if self._dates and "date" in record else None,
-            as_name(get("pair")),
+            as_key(get("pair")),
         )
 
     def _date(self, record: Record) -> datetime.date | None:

@@ -18,6 +18,7 @@ HEADER_ROWS = 50
 MAX_WHOLE_FILE_BYTES = 1 << 30  # For what cannot be streamed: one document, a JSON array or a workbook.
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
+NOT_A_DOCUMENT = re.compile(r"(?i)(?:(?:grand )?total|sum)\b[\W\d]*|\W+")  # A row of sums, or a rule.
 NOT_TEXT = re.compile(
     r"\.(pdf|docx?|odt|rtf|pptx?|epub|html?|xml|zip|tar|tgz|7z|rar|parquet|pkl|jpe?g|png|gif|svg|mp[34]|db|ini|lnk|bak)"
 )
@@ -154,11 +155,13 @@ def _table(path: Path, columns: Columns, delimiters: str = "\t,;|") -> Iterator[
         return
     for number, row in chain(body, rows):
         where = f"{path}, row {number}"
-        if not columns.numbered and row == header:  # Files that were joined end to end.
+        if row == header and not columns.numbered:  # Files that were joined end to end.
             continue
         if not columns.numbered and any(map(str.strip, row[len(header) :])):
             raise ValueError(f"{where} has more cells than the header. Put quotation marks around its text.")
-        yield _record(row + [""] * (len(header) - len(row)), places, where) | {"cells": True}
+        record = _record(row + [""] * (len(header) - len(row)), places, where)
+        if record.get("text") or record.get("tokens") or not NOT_A_DOCUMENT.fullmatch(" ".join(row).strip()):
+            yield record | {"cells": True}
 
 
 def _header_place(rows: list[list[str]], columns: Columns, path: Path) -> int:

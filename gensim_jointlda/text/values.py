@@ -3,9 +3,10 @@
 import ast
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from dateutil import parser
@@ -13,27 +14,10 @@ from dateutil import parser
 from ..common.languages import is_language, language_code, language_names
 
 # A language column may use these languages' names for themselves and for each other.
-NAMING_LANGUAGES = (
-    "ar",
-    "bo",
-    "de",
-    "es",
-    "en",
-    "fr",
-    "he",
-    "hi",
-    "it",
-    "ja",
-    "ko",
-    "nl",
-    "pl",
-    "pt",
-    "ru",
-    "th",
-    "zh",
-)
+NAMING_LANGUAGES = "ar bo de en es fr he hi it ja ko nl pl pt ru th tr zh"
 _NUMERIC_DATE = re.compile(r"\s*(\d{1,2})([./-])(\d{1,2})\2\d{2,4}\b")
 _NEW_YEAR = datetime.datetime(1, 1, 1)
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
 
 def as_name(value: Any) -> str | None:
@@ -43,6 +27,12 @@ def as_name(value: Any) -> str | None:
     if value is None or value != value:
         return None
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def as_key(value: Any) -> str | None:
+    """A label or a pair, which must be equal wherever it is meant to be: also in a file that writes 7.0 for 7."""
+    name = as_name(value)
+    return name[:-2] if name and name.endswith(".0") and name[:-2].isdecimal() else name
 
 
 def as_text(value: Any) -> str:
@@ -68,7 +58,7 @@ def as_labels(value: Any, in_cell: bool) -> tuple[str, ...]:
     """A cell separates labels by `;` or `|`, or holds a list as pandas writes it."""
     if in_cell and value:
         value = _listed(value) if value.startswith("[") else re.split("[;|]", value)
-    return tuple(filter(None, map(as_name, value if isinstance(value, list) else [value])))
+    return tuple(filter(None, map(as_key, value if isinstance(value, list) else [value])))
 
 
 def _listed(cell: str) -> list[Any] | str:
@@ -80,12 +70,9 @@ def _listed(cell: str) -> list[Any] | str:
 
 @lru_cache(maxsize=1024)
 def as_language(name: str) -> str:
-    return language_code(name) if is_language(name) else _other_names().get(name.lower(), language_code(name))
-
-
-@cache
-def _other_names() -> dict[str, str]:
-    return language_names(NAMING_LANGUAGES)
+    name = unicodedata.normalize("NFKC", name).rstrip(". ") or name
+    names = {} if is_language(name) else language_names(tuple(NAMING_LANGUAGES.split()))
+    return names.get(name.lower()) or language_code(name)
 
 
 def is_ambiguous(date: str) -> bool:
@@ -109,11 +96,12 @@ def as_date(text: str, day_first: bool | None) -> datetime.date:
         return datetime.datetime.fromisoformat(text).date()
     if day_first is None and is_ambiguous(text):
         raise ValueError(f"the date {text!r} may have the day or the month first. Say which with day_first")
-    day_first = day_comes_first([text]) if not is_ambiguous(text) else day_first
+    if len(text) == 5 and text.isdecimal():
+        return _SPREADSHEET_EPOCH + datetime.timedelta(int(text))
+    day_first = bool(day_first if is_ambiguous(text) else day_comes_first([text]))
     with suppress(ValueError, OverflowError):
-        date = parser.parse(
-            re.sub("[年月]", "-", text).strip("-日"), _NEW_YEAR, dayfirst=bool(day_first), ignoretz=True
-        )
+        plain = re.sub("[年月]", "-", text).strip("-日")
+        date = parser.parse(plain, default=_NEW_YEAR, dayfirst=day_first, ignoretz=True)
         if date.year != _NEW_YEAR.year:
             return date.date()
     raise ValueError(f"{text!r} is not a date. Write dates as 2024-01-31")

@@ -1,0 +1,106 @@
+"""Raw text to tokens and to bags of words, beside the usual recipes: `python -m benchmarks.text [speed|memory|shared]`.
+
+The usual recipe needs spaCy's small trained pipelines `en_core_web_sm` and `de_core_news_sm`. Times are CPU seconds.
+"""
+
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import numpy as np
+import spacy
+from gensim.corpora import Dictionary
+from gensim.parsing import preprocess_string
+
+from gensim_jointlda import JointLdaModel
+from gensim_jointlda.concepts import read_dictionaries
+from gensim_jointlda.text import Preparation, prepare_corpora
+
+from .data import SHARED, documents
+
+PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm"}
+CEDICT = "cedict_1_0_ts_utf-8_mdbg.txt.gz"
+
+
+def seconds(work: Callable[[], Iterable[object]]) -> float:
+    start = time.process_time()
+    for _ in work():
+        pass
+    return time.process_time() - start
+
+
+def usual_recipe(language: str, texts: list[str]) -> Iterator[list[str]]:
+    nlp = spacy.load(PIPELINES[language], exclude=["parser", "ner"])
+    return ([token.lemma_.lower() for token in doc if token.is_alpha and not token.is_stop] for doc in nlp.pipe(texts))
+
+
+def component(language: str, texts: list[str]) -> Iterator[list[str]]:
+    nlp = spacy.blank(language)
+    nlp.add_pipe("jointlda_tokens")
+    return (doc._.topic_tokens for doc in nlp.pipe(texts))
+
+
+def preparation(language: str, texts: list[str], **options: object) -> Iterator[list[str]]:
+    return Preparation(language, **options).tokens(texts)
+
+
+def gensim_bags(texts: list[str]) -> list[object]:
+    tokens = list(map(preprocess_string, texts))
+    dictionary = Dictionary(tokens)
+    dictionary.filter_extremes()
+    return list(map(dictionary.doc2bow, tokens))
+
+
+def speed() -> None:
+    """Each figure includes loading the pipeline. The first of each language includes loading our lemmas."""
+    for language, corpus, size in (("en", "wmt_news", 200), ("de", "wmt_news", 200), ("en", "sib200", 1004)):
+        texts = [document.text for document in documents(corpus, language)][:size]
+        usual = seconds(partial(usual_recipe, language, texts))
+        print(f"{corpus} {language}, {sum(len(text.split()) for text in texts):,} words: usual recipe {usual:.2f} s")
+        ways = {"Preparation": preparation, "component": component}
+        ways["with pipeline="] = partial(preparation, pipeline=PIPELINES[language])
+        for name, way in ways.items():
+            ours = seconds(partial(way, language, texts))
+            print(f"  {name}: {ours:.2f} s, {usual / ours:.1f}x")
+    texts = [document.text for document in documents("20newsgroups", "en")]
+    theirs = seconds(lambda: gensim_bags(texts))
+    ours = seconds(lambda: [prepare_corpora({"en": texts}, progress=False)])
+    print(f"20newsgroups to bags of words: gensim {theirs:.1f} s, ours {ours:.1f} s, {theirs / ours:.1f}x")
+    for corpus, language in (("libreoffice_help", "zh"), ("ntrex", "ja"), ("tibet_times", "bo"), ("mishna", "he")):
+        texts = [document.text for document in documents(corpus, language)]
+        rate = sum(map(len, texts)) / seconds(partial(preparation, language, texts))
+        print(f"{corpus} {language}: {rate / 1e6:.1f}M characters a second")
+
+
+def memory() -> None:
+    """Streams of short texts, drawn with repeats from news sentences."""
+    sentences = [line for document in documents("wmt_news", "en") for line in document.text.splitlines()]
+    for size in (200_000, 2_000_000):
+        draws = np.random.default_rng(0).integers(len(sentences), size=size)
+        tracemalloc.start()
+        prepared = prepare_corpora({"en": map(sentences.__getitem__, draws)}, progress=False)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(f"{size:,} documents, {prepared.id2word['en'].num_pos:,} tokens: peak {peak / 1e6:.0f} MB")
+
+
+def shared() -> None:
+    """Shared mass on LibreOffice help with default settings: the sum over topics of the smallest language's share."""
+    for languages, names in (
+        (["en", "zh"], [CEDICT]),
+        (["en", "zh"], ["muse.en-zh.txt.gz"]),
+        (["en", "es", "de", "zh"], [CEDICT, "muse.en-es.txt.gz", "muse.en-de.txt.gz"]),
+    ):
+        texts = {language: [d.text for d in documents("libreoffice_help", language)] for language in languages}
+        concepts = read_dictionaries([SHARED / "data" / "dictionaries" / name for name in names], texts)
+        model = JointLdaModel.from_texts(texts, concepts, num_topics=50, random_state=0, workers=1, progress=False)
+        counts = model.topic_token_counts()
+        print(f"{'-'.join(languages)} with {', '.join(names)}: {(counts / counts.sum(axis=0)).min(axis=1).sum():.3f}")
+
+
+if __name__ == "__main__":
+    for part in (speed, memory, shared):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()
