@@ -11,7 +11,6 @@ import numpy as np
 cdef enum:
     REACH = 50  # A token aligns at most this far from the diagonal, which keeps long segments linear in cost.
 
-cdef double TENSION = 4.0
 cdef double NEGLIGIBLE = 1e-4
 
 
@@ -28,12 +27,14 @@ def expected_links(
     const double[::1] unaligned,
     Py_ssize_t source_words,
     float unlisted,
+    double tension,
 ):
     """Return the expected number of links of each (target word, source word), as CSR, and of each word to none.
 
     Segment s is source[source_starts[s]:source_starts[s + 1]], and is not empty. Target word t has the tokens
     occurrences[word_starts[t]:word_starts[t + 1]], and token j is in segments[j]. p(t | source word) is row t of the
     CSR matrix, or `unlisted` where that has no entry, and unaligned[t] is the odds of t coming from no word.
+    The prior on a link is exp(-tension * its distance from the diagonal), as a share of the segment.
     """
     cdef Py_ssize_t target_words = word_starts.shape[0] - 1, word, at, size = 0, touched_size
     cdef float[::1] dense = np.full(source_words, unlisted, np.float32)
@@ -55,7 +56,7 @@ def expected_links(
             segment = segments[token]
             place = (token - target_starts[segment] + 0.5) / (target_starts[segment + 1] - target_starts[segment])
             orphans[word] += align_token(
-                &source[source_starts[segment]], source_starts[segment + 1] - source_starts[segment], place,
+                &source[source_starts[segment]], source_starts[segment + 1] - source_starts[segment], place, tension,
                 &dense[0], unaligned[word], &counts[0], &touched[0], &touched_size,
             )
         for at in range(touched_size):
@@ -71,12 +72,12 @@ def expected_links(
 
 
 cdef double align_token(
-    const int32_t* words, Py_ssize_t length, double place, const float* probability, double unaligned,
-    double* counts, int32_t* touched, Py_ssize_t* touched_size,
+    const int32_t* words, Py_ssize_t length, double place, double tension, const float* probability,
+    double unaligned, double* counts, int32_t* touched, Py_ssize_t* touched_size,
 ) noexcept nogil:
     """Share one token, at `place` from 0 to 1, among the source words. Returns the share of none."""
     cdef double shares[2 * REACH + 1]
-    cdef double centre = place * length - 0.5, decay = TENSION / min(length, 2 * REACH)
+    cdef double centre = place * length - 0.5, decay = tension / min(length, 2 * REACH)
     cdef Py_ssize_t nearest = <Py_ssize_t>(place * length), i
     cdef Py_ssize_t first = max(nearest - REACH, 0), end = min(nearest + REACH + 1, length)
     cdef double step = exp(-decay), rise = 1 / step, prior = exp(-decay * fabs(first - centre))

@@ -77,6 +77,8 @@ def dictionary(
         from ..text import prepare_corpora
 
         prepared = prepare_corpora(documents, concepts, **preparing.options(list(documents)))
+        if concepts is not None and prepared.concepts is None:  # A dictionary that only served to segment one corpus.
+            prepared.concepts = concepts.normalised({c: p.normalise for c, p in prepared.preparations.items() if p})
         if aligning.align:
             learned = aligning.learn(documents, prepared)
             concepts, prepared.concepts = learned | (concepts or learned), learned | (prepared.concepts or learned)

@@ -7,7 +7,7 @@ import lzma
 import zlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 import chardet
@@ -128,10 +128,11 @@ def split_rows(lines: Iterable[str], delimiter: str, path: FilePath) -> Iterator
 def _decoded(path: FilePath, chunks: Iterable[bytes]) -> Iterator[str]:
     newlines, decoder = io.IncrementalNewlineDecoder(None, translate=True), None
     try:
-        for chunk in chunks:
+        for chunk, following in pairwise(chain(chunks, [b""])):
             # Plain ASCII reads the same in every candidate, so the first chunk with anything else decides.
             if decoder is None and not (chunk.isascii() and b"\0" not in chunk):
-                encoding = chardet.detect(chunk, max_bytes=len(chunk), include_encodings=ENCODINGS)["encoding"]
+                sample = chunk + following[:1024]  # The only such character may be cut in two.
+                encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS)["encoding"]
                 if encoding is None:
                     raise ValueError(f"{path} is not a text file. Unpack it if it is an archive, or save it as UTF-8.")
                 decoder = codecs.getincrementaldecoder(encoding)()
@@ -146,7 +147,8 @@ def _sheet_rows(path: FilePath, max_bytes: int | None) -> Iterator[list[str]]:
     calamine = require("python_calamine", "python-calamine")
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(b"".join(read_chunks(path, max_bytes))))
-        sheet = next((sheet for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names) if sheet.width), None)
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
+        sheet = next((sheet for sheet in sheets if sheet.width), None)
     except calamine.CalamineError as error:
         raise ValueError(f"{path} cannot be read as a spreadsheet ({error}). Save it again as xlsx or CSV.") from error
     for row in sheet.iter_rows() if sheet else ():

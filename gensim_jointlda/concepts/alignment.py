@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 THRESHOLD = 0.2
-ITERATIONS = 5
+# The pull towards the diagonal in each pass. A weak start serves languages whose word order differs.
+TENSIONS = (1, 2, 4, 4, 4)
 UNALIGNED_ODDS = 0.08 / 0.92
 SPARSE_PRIOR = 0.01
 
@@ -102,8 +103,8 @@ def _link_counts(source: Side, target: Side) -> "csr_array":
     layout = source.tokens, source.starts, target.starts, occurrences, segments, np.append(0, np.cumsum(frequencies))
     table = np.zeros(shape[0] + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32)
     unaligned = np.full(shape[0], UNALIGNED_ODDS)
-    for iteration in progress_bar(range(ITERATIONS), "Aligning", " passes"):
-        (counts, indices, indptr), orphans = expected_links(*layout, *table, unaligned, shape[1], iteration == 0)
+    for number, tension in enumerate(progress_bar(TENSIONS, "Aligning", " passes")):
+        (counts, indices, indptr), orphans = expected_links(*layout, *table, unaligned, shape[1], number == 0, tension)
         smoothed = counts + np.float32(SPARSE_PRIOR)
         totals = digamma(np.bincount(indices, smoothed, shape[1]) + SPARSE_PRIOR).astype(np.float32)
         table = indptr, indices, np.exp(digamma(smoothed) - totals[indices])

@@ -22,6 +22,7 @@ from .files import Source, read_sources
 from .formats.saved import write_saved
 from .naming import Samples
 from .tables import Columns, Pairs, flipped, fold, index_of, indices, join, select, unique_pairs
+from .wylie import in_script
 
 Normaliser = Callable[[list[str]], Sequence[str | None]]
 
@@ -225,7 +226,11 @@ class ConceptMap:
         Matching ignores case, so an entry can hit several ids, and `european_union` matches "european union".
         """
         names = dict(zip(language_codes(list(vocabularies)), vocabularies, strict=True))
-        keys = {code: list(map(fold, vocabularies[name])) for code, name in names.items() if code in self.languages}
+        keys = {
+            code: list(map(fold, in_script(code, vocabularies[name])))
+            for code, name in names.items()
+            if code in self.languages
+        }
         positions = {code: _positions(keys[code], self._entries.words.get(code, [])) for code in keys}
         resolved = {}
         for a, b in combinations(keys, 2):
@@ -341,15 +346,17 @@ def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple
         rows = [(word, translation) for word, translations in rows.items() for translation in _words(translations)]
     table = list(rows)
     for row in table:
-        if isinstance(row, str) or not (len(row) == width or (len(row) == width + 1 and isinstance(row[-1], Real))):
+        size = len(row) if isinstance(row, tuple | list | np.ndarray) else 0
+        if not (size == width or (size == width + 1 and isinstance(row[-1], Real))):
             raise ValueError(f"The entry {row!r} should be one word for each of {languages} and an optional weight.")
     words = [["" if row[column] is None else row[column] for row in table] for column in range(width)]
     for column in words:
         if wrong := [word for word in column if not isinstance(word, str)]:
             raise ValueError(f"An entry has {wrong[0]!r} in place of a word. Give strings, or None for no word.")
+    columns = list(map(in_script, languages, words))
     weights = [row[width] if len(row) > width else 1.0 for row in table]
     return [
-        Columns((languages[a], languages[b]), words[a], words[b], weights) for a, b in combinations(range(width), 2)
+        Columns((languages[a], languages[b]), columns[a], columns[b], weights) for a, b in combinations(range(width), 2)
     ]
 
 

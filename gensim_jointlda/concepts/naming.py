@@ -11,12 +11,12 @@ from ..common.languages import is_language
 from .entries import Entries, is_unnamed
 
 SAMPLE_CHARACTERS = 300_000
-SAMPLE_WORDS = 10_000
+SAMPLE_LETTERS = 10_000
 # Scripts that do not mark words, and so are compared by short runs of characters or syllables.
 UNSPACED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 LONGEST_RUN = 3
 # A column in another language of the same script still has a few names and loans in common with a corpus.
-MIN_RELATIVE_FIT = 0.1
+MIN_RELATIVE_FIT = 0.05
 RELIABLE_FIT = 200
 
 
@@ -32,16 +32,21 @@ class Samples:
 
         Up to half a word is added for having the script, which decides when no word is found.
         """
-        plain = _plain("\n".join(words)).split("\n")
+        text = _plain("\n".join(words))
+        known = set(text.split("\n"))
         fit = dict.fromkeys(self.languages, 0.0)
-        for word in plain:
+        for word in sorted(set().union(*(known & found.keys() for found in self._frequencies.values()))):
             rates = {language: found[word] for language, found in self._frequencies.items() if word in found}
             for language, rate in rates.items():
                 fit[language] += rate / sum(rates.values())
-        scripts = _script_shares("".join(plain))
+        scripts = _script_shares(text)
         for language, shares in self._scripts.items():
             fit[language] += sum(min(share, shares.get(script, 0)) for script, share in scripts.items()) / 2
         return fit
+
+    def relative_size(self, language: str) -> float:
+        """The length of a language's sample, as a share of the longest."""
+        return len(self._texts[language]) / max(1, *map(len, self._texts.values()))
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -87,7 +92,8 @@ def by_corpora(path: Path, entries: Entries, samples: Samples) -> dict[str, str]
         best = max(max(fit.values()) for fit in fits.values())
         choices = sorted((-fits[column][code], column, code) for column in free for code in missing)
         for fit, column, code in choices:
-            enough = MIN_RELATIVE_FIT * (best if best > RELIABLE_FIT else 1)
+            expected = best * samples.relative_size(code)
+            enough = MIN_RELATIVE_FIT * (expected if expected > RELIABLE_FIT else 1)
             if column not in names and code not in names.values() and -fit >= enough:
                 names[column] = code
     if len(names) < min(2, len(columns), len(samples.languages)):
@@ -117,11 +123,10 @@ def _other_languages(path: Path, columns: Sequence[str], languages: Sequence[str
 
 
 def _own_words(entries: Entries, column: str) -> list[str]:
-    """A sample of a column's words, without those that another column has too unless there are no others."""
+    """A column's words, without those that another column has too unless there are no others."""
     words = entries.all_words(column)
     others = set().union(*(entries.all_words(other) for other in entries.languages() if other != column))
-    own = [word for word in words if word not in others] or words
-    return own[:: len(own) // SAMPLE_WORDS + 1]
+    return [word for word in words if word not in others] or words
 
 
 def _beginning(texts: Iterable[str]) -> str:
@@ -140,7 +145,7 @@ def _plain(text: str) -> str:
 
 def _script_shares(text: str) -> dict[str, float]:
     counts: Counter[str] = Counter()
-    for character, count in Counter(text[:: len(text) // SAMPLE_WORDS + 1]).items():
+    for character, count in Counter(text[:: len(text) // SAMPLE_LETTERS + 1]).items():
         if character.isalpha():
             counts[unicodedata.name(character, "").partition(" ")[0]] += count
     return {script: count / counts.total() for script, count in counts.items()}

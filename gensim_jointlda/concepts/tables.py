@@ -1,11 +1,15 @@
 """Words as sorted lists and pairs as arrays of indices: the columns that a concept map is made of."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
+
+INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\ufeff]")
+MAX_PAIRS = 200_000_000
 
 
 class Pairs(NamedTuple):
@@ -31,7 +35,7 @@ def fold(word: str) -> str:
     if key.isalnum():
         return unicodedata.normalize("NFC", key)
     # The lower case of the Turkish dotted I keeps a second dot, and a Tibetan word may end in a syllable mark.
-    spaced = " ".join(key.replace("i\u0307", "i").split())
+    spaced = " ".join(INVISIBLE.sub("", key).replace("i\u0307", "i").split())
     return unicodedata.normalize("NFC", spaced).rstrip(" \u0f0b\u0f0c\u0f0d")
 
 
@@ -77,5 +81,7 @@ def join(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(others, kind="stable")[np.count_nonzero(others < 0) :]
     sizes = np.bincount(others[order], minlength=keys.max(initial=0) + 1)
     counts, starts = sizes[keys], (np.cumsum(sizes) - sizes)[keys]
+    if counts.sum() > MAX_PAIRS:
+        raise ValueError(f"This makes {counts.sum():,} word pairs, and the limit is {MAX_PAIRS:,}. Use fewer entries.")
     rows = np.repeat(np.arange(len(keys), dtype=np.int32), counts)
     return rows, order[np.arange(len(rows)) + (starts - np.cumsum(counts) + counts)[rows]].astype(np.int32)

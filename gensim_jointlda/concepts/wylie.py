@@ -19,9 +19,14 @@ CLUSTER = re.compile(r"'[^aeiou]|[gdbm][kgcjtdnpbmzs]|r[kgjtdnbm]|l[kgcjtdnpbh]|
 
 def is_wylie(words: Sequence[str]) -> bool:
     """Whether most of these words are Tibetan syllables in Latin letters."""
-    syllables = " ".join(words[:: len(words) // 500 + 1]).lower().split()
+    syllables = " ".join(words[:: len(words) // 500 + 1]).lower().replace("/", " ").split()
     valid = [syllable for syllable in syllables if SYLLABLE.fullmatch(syllable)]
     return len(valid) > 0.8 * len(syllables) and sum(map(bool, map(CLUSTER.match, valid))) > 0.1 * len(valid)
+
+
+def in_script(language: str, words: Sequence[str]) -> Sequence[str]:
+    """Any language's words, converted if they are Tibetan in Wylie."""
+    return to_tibetan(words) if language == LANGUAGE and is_wylie(words) else words
 
 
 def stem(headword: str) -> str:
@@ -32,5 +37,7 @@ def stem(headword: str) -> str:
 def to_tibetan(words: Sequence[str]) -> list[str]:
     """The words in Tibetan script, with no final tsheg. Those that are not in ASCII stay as they are."""
     convert = cache(require("pyewts", "pyewts").pyewts().toUnicode)  # It is slow, and syllables are few.
-    plain = (word.replace("’", "'") for word in words)
-    return [TSHEG.join(map(convert, word.replace("/", " ").split())) if word.isascii() else word for word in plain]
+    spaced = (" ".join(word.replace("’", "'").replace("/", " ").split()) for word in words)
+    # Capitals inside a syllable spell Sanskrit. Others are only how the file was typed.
+    plain = (word if re.search("[a-z][A-Z]", word) else word.lower() for word in spaced)
+    return [TSHEG.join(map(convert, word.split())) if word.isascii() else word for word in plain]

@@ -17,6 +17,7 @@ DELIMITERS = "\t|;,="
 UNIT_SEPARATOR = "\x1f"
 NUMBER = re.compile(r"[-+]?(?:\d[\d.,' \u00a0\u202f]*|[.,]\d+)(?:e[-+]?\d+)? ?%?", re.IGNORECASE)
 ARROW = re.compile(r"(?<! ) +(?:@|::?|=>?|-+>?|[–—→]) +|: +")
+QUOTED = re.compile(r'(?<!\S)"[^"\s][^"\n]*"(?!\S)')
 WIDE_GAP = re.compile(r"(?<=[^\s,;]) {2,}(?=[^\s,;])")
 # The comma of a weight such as 0,25 separates nothing.
 PUNCTUATION = re.compile(r"[;=]|,(?!\d+$)")
@@ -115,8 +116,9 @@ def _unquoted_text(path: Path) -> tuple[str, str]:
             if gap := next((gap for gap in (ARROW, WIDE_GAP) if share(gap) > 0.7), None):
                 return gap.sub("\t", text), "\t"
             if share(PUNCTUATION) < 0.5 < share(r"\s"):
-                quoted = share('"') and re.search(r'"[^"\n ]+ [^"\n]+"', text)
-                return _joined(read_rows(path, " ")) if quoted else (re.sub("[\t\xa0\u3000]", " ", text), " ")
+                if '"' in text and QUOTED.search(text):
+                    return _joined(list(filter(None, row)) for row in read_rows(path, " "))
+                return re.sub("[\t\xa0\u3000]", " ", text), " "
         if '"' not in text and not text.startswith("sep="):
             return text, find_delimiter(head, DELIMITERS)
     return _joined(read_rows(path, DELIMITERS, MAX_BYTES))

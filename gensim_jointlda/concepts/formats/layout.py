@@ -1,6 +1,7 @@
 """What the columns of a table hold: words of a language, weights, or neither."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -64,7 +65,9 @@ def word_columns(
     if len(words) < 2:
         raise ValueError(f"{path} has no word pairs. Give a word and its translation on each line, with a tab between.")
     named = {number: code for number in words if (code := _language_of(headings[number], wanted))}
-    if len(set(named.values())) < 2:
+    if len(set(named.values()).intersection(wanted)) >= 2:
+        named = {number: code for number, code in named.items() if code in wanted}
+    elif len(set(named.values())) < 2:
         generic = [number for number in words if number in named or WORD_HEADING.fullmatch(headings[number])]
         chosen = generic if len(generic) >= 2 else _without_tags(words)
         named = {number: unnamed(place) for place, number in enumerate(chosen)} | {
@@ -114,7 +117,7 @@ def parse_weights(path: Path, cells: Sequence[str]) -> np.ndarray:
     decimal_comma = any("," in text and not THOUSANDS.fullmatch(text) for text in texts)
     values = []
     for text in texts:
-        plain = GROUPING.sub("", text) if text else "1"
+        plain = GROUPING.sub("", unicodedata.normalize("NFKC", text)) if text else "1"
         if "," in plain:
             plain = plain.replace(".", "").replace(",", ".") if decimal_comma else plain.replace(",", "")
         if not WEIGHT.fullmatch(plain) or float(plain) == np.inf:

@@ -1,7 +1,6 @@
-"""The table that `ConceptMap.save` writes: a column for each language, then `weight` and `group`.
+"""The table that `ConceptMap.save` writes: a column for each language, then `weight` and `set_or_form`.
 
-A row with no group is a pair. The rows of a group `set ID` are the members of a synonym set, and those of a group
-`form WORD` are the lemmas of that word.
+That last cell is empty for a pair, `set NAME` for a member of a synonym set, and `form WORD` for a lemma of a word.
 """
 
 from collections import defaultdict
@@ -20,7 +19,7 @@ from ..tables import Columns, fold
 from .cells import Cells
 from .layout import parse_weights
 
-LAST_HEADINGS = ["weight", "group"]
+LAST_HEADINGS = ["weight", "set_or_form"]
 
 
 def write_saved(path: FilePath, languages: Sequence[str], entries: Entries) -> None:
@@ -31,28 +30,28 @@ def write_saved(path: FilePath, languages: Sequence[str], entries: Entries) -> N
 
 
 def is_saved_header(row: Sequence[str]) -> bool:
-    headings = [fold(cell) for cell in row if cell.strip()]
-    return len(headings) > 2 and headings[-2:] == LAST_HEADINGS
+    return set(LAST_HEADINGS) < set(map(fold, row))
 
 
 def read_saved(path: Path, header: Sequence[str], cells: Cells) -> Entries:
     """Cells are taken as they are: none is a list or a comment."""
-    places = [place for place, cell in enumerate(header) if cell.strip()]
-    languages = [language_code(without_guard(header[place])) for place in places[:-2]]
+    headings = {fold(without_guard(cell)): place for place, cell in enumerate(header) if cell}
+    last = [headings.pop(heading) for heading in LAST_HEADINGS]
+    languages, places = list(map(language_code, headings)), [*headings.values(), *last]
     *words, weight_cells, groups = (
         np.array(list(map(without_guard, texts)), object)[ids].tolist() for texts, ids in map(cells.column, places)
     )
     weights = parse_weights(path, weight_cells)
     synsets, analyses = defaultdict(list), []
     for row in (row for row, group in enumerate(groups) if group):
-        kind, _, name = groups[row].partition(" ")
+        kind, _, name = fold(groups[row]).partition(" ")
         members = [(code, fold(column[row])) for code, column in zip(languages, words, strict=True) if column[row]]
-        if kind.lower() == "set":
+        if kind == "set":
             synsets[name] += members if name.startswith("#") else [(IDENTIFIER, name), *members]
-        elif kind.lower() == "form":
-            analyses += [(code, fold(name), [(lemma, float(weights[row]))]) for code, lemma in members]
+        elif kind == "form":
+            analyses += [(code, name, [(lemma, float(weights[row]))]) for code, lemma in members]
         else:
-            raise ValueError(f"{path} has the group {groups[row]!r}. A group is 'set NAME', 'form WORD' or empty.")
+            raise ValueError(f"{path} has {groups[row]!r} under set_or_form. Write 'set NAME', 'form WORD' or nothing.")
         weights[row] = 0
     blocks = (
         Block.from_columns(Columns((a, b), left, right, weights))

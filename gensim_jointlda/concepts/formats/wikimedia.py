@@ -20,7 +20,7 @@ QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
 
 def sql_table(path: Path) -> str | None:
     """The name of the table if this is a MySQL dump."""
-    found = re.search(rb"^(?:CREATE TABLE|INSERT INTO) `(\w+)`", next(read_chunks(path), b""), re.MULTILINE)
+    found = re.search(rb"(?:CREATE TABLE|INSERT INTO) `(\w+)`", next(read_chunks(path), b""))
     return found[1].decode() if found else None
 
 
@@ -65,7 +65,7 @@ def read_wikidata(path: Path, wanted: Sequence[str]) -> Entries:
             try:
                 links = parse(block, key.end())[0]
                 for site in sites.keys() & links.keys():
-                    titles[sites[site]][item] = str(links[site]["title"])
+                    titles[sites[site]][item] = str(links[site]["title"] or "")
             except (ValueError, KeyError, TypeError, RecursionError) as error:
                 raise ValueError(f"{path} has damaged sitelinks ({error}). Give one whole entity a line.") from error
             item += 1
