@@ -6,7 +6,6 @@ The rivals need pandas and systran-align (fast_align). Times are CPU seconds, th
 import bz2
 import gzip
 import json
-import math
 import re
 import tempfile
 import time
@@ -15,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import pandas as pd
 import systran_align
 
@@ -89,6 +89,18 @@ def resolving() -> None:
     compare("resolving it against ecnews", seconds(concepts.resolve, words), loop=seconds(look_up))
 
 
+def likely_pairs(table: bytes, threshold: float) -> set[tuple[str, str]]:
+    """Its tables hold two counts, the words from id 1, a count, and rows of id, size and (id, probability) pairs."""
+    *names, rest = table[8:].split(b"\0", int.from_bytes(table[4:8], "little"))
+    words, numbers = ["", *map(bytes.decode, names)], np.frombuffer(rest, np.int32)
+    pairs, at = set(), 1
+    while at < len(numbers):
+        row = numbers[at + 2 : at + 2 + 2 * numbers[at + 1]]
+        pairs.update((words[numbers[at]], words[other]) for other in row[::2][row.view(np.float32)[1::2] >= threshold])
+        at += 2 + len(row)
+    return pairs
+
+
 def fast_align(sentences: dict[str, list[list[str]]], threshold: float = 0.2) -> list[tuple[str, str]]:
     """The pairs that fast_align, with its recommended options, finds likely in both directions."""
     with tempfile.TemporaryDirectory() as folder:
@@ -97,8 +109,7 @@ def fast_align(sentences: dict[str, list[list[str]]], threshold: float = 0.2) ->
         text.write_text("".join(lines), "utf-8")
         options = {"favor_diagonal": True, "optimize_tension": True, "variational_bayes": True}
         systran_align.generate_alignment_probabilities(*map(str, (text, *tables)), **options)
-        rows = ([line.split("\t") for line in table.read_text("utf-8").splitlines()] for table in tables)
-        forward, backward = ({(a, b) for a, b, log in table if math.exp(float(log)) >= threshold} for table in rows)
+        forward, backward = (likely_pairs(table.read_bytes(), threshold) for table in tables)
     return [(a, b) for a, b in forward if (b, a) in backward]
 
 

@@ -92,7 +92,7 @@ def to_side(sentences: Sentences) -> Side:
 
 
 def _link_counts(source: Side, target: Side) -> "csr_array":
-    """The expected number of links, as (target words, source words). Each iteration costs the sum of length products."""
+    """The expected number of links, as (target words, source words). A pass costs the sum of length products."""
     from scipy.sparse import csr_array
     from scipy.special import digamma
 

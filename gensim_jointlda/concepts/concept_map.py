@@ -21,7 +21,7 @@ from .entries import IDENTIFIER, Analyses, Block, Entries
 from .files import Source, read_sources
 from .formats.saved import write_saved
 from .naming import Samples
-from .tables import Columns, Pairs, flipped, fold, index_of, indices, join, select, unique_pairs
+from .tables import Columns, Pairs, find, flipped, fold, fold_all, join, select, unique_pairs
 from .wylie import in_script
 
 Normaliser = Callable[[list[str]], Sequence[str | None]]
@@ -227,7 +227,7 @@ class ConceptMap:
         """
         names = dict(zip(language_codes(list(vocabularies)), vocabularies, strict=True))
         keys = {
-            code: list(map(fold, in_script(code, vocabularies[name])))
+            code: fold_all(in_script(code, vocabularies[name]))
             for code, name in names.items()
             if code in self.languages
         }
@@ -332,8 +332,10 @@ def _phrase(key: str) -> str:
 
 
 def _positions(keys: list[str], words: list[str]) -> np.ndarray:
-    index = index_of(words)
-    return indices([key if key in index else _phrase(key) for key in keys], index)
+    positions = find(keys, words)
+    joined = [place for place in np.flatnonzero(positions < 0).tolist() if "_" in keys[place]]
+    positions[joined] = find([_phrase(keys[place]) for place in joined], words)
+    return positions
 
 
 def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple[str, ...]) -> list[Columns]:
@@ -362,7 +364,7 @@ def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple
 
 def _joined(first: Block, second: Block) -> Block:
     """Pair the left words of two blocks that have right words in common."""
-    rows, others = join(first.pairs.right, indices(second.right_words, index_of(first.right_words))[second.pairs.right])
+    rows, others = join(first.pairs.right, find(second.right_words, first.right_words)[second.pairs.right])
     products = first.pairs.weight[rows] * second.pairs.weight[others]
     left, right, shared = unique_pairs([Pairs(first.pairs.left[rows], second.pairs.left[others], products)], np.add)
     weight = 2 * shared / (np.bincount(first.pairs.left)[left] + np.bincount(second.pairs.left)[right])

@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common.array_file import pack_strings, unpack_strings
-from .tables import Columns, Pairs, factorise, flipped, fold, index_of, indices, select, unique_pairs
+from .tables import Columns, Pairs, factorise, flipped, fold_all, ranked, select, unique_pairs
 
 Synset = tuple[tuple[str, str], ...]
 Analyses = dict[str, tuple[tuple[str, float], ...]]
@@ -45,7 +46,7 @@ class Block(NamedTuple):
                 f"The pair {columns.left[wrong[0]]!r}, {columns.right[wrong[0]]!r} has the weight {weight[wrong[0]]}. "
                 "Weights are probabilities or counts, so finite and not negative."
             )
-        return cls(columns.languages, [*map(fold, left_words)], [*map(fold, right_words)], Pairs(left, right, weight))
+        return cls(columns.languages, fold_all(left_words), fold_all(right_words), Pairs(left, right, weight))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +82,12 @@ class Entries:
         """The entries with their languages renamed one to one, and without the languages that `names` lacks."""
         kept = {IDENTIFIER: IDENTIFIER, **names}
         synsets = ([(kept[code], word) for code, word in synset if code in kept] for synset in self.synsets)
-        forms = ((names[code], *rest) for code, *rest in self.forms() if code in names)
-        blocks = [Block((names[a], names[b]), *rest) for (a, b), *rest in self.blocks() if a in names and b in names]
+        forms = ((names[code], form, lemmas) for code, form, lemmas in self.forms() if code in names)
+        blocks = [
+            block._replace(languages=(names[block.languages[0]], names[block.languages[1]]))
+            for block in self.blocks()
+            if names.keys() >= set(block.languages)
+        ]
         if len(blocks) < len(self.pairs):
             return self.build(blocks, synsets, forms)
         pairs = {
@@ -148,20 +153,27 @@ class Entries:
 
 
 def _gathered_pairs(blocks: Iterable[Block]) -> tuple[dict[str, list[str]], dict[tuple[str, str], Pairs]]:
-    used: dict[str, dict[str, None]] = defaultdict(dict)
+    columns: dict[str, list[str]] = defaultdict(list)  # the words in use, block after block
+
+    def gather(language: str, words: Sequence[str], ids: np.ndarray) -> np.ndarray:
+        used = np.bincount(ids) > 0
+        places = np.cumsum(used, dtype=np.int32) + (len(columns[language]) - 1)
+        columns[language] += compress(words, used.tolist())
+        return places[ids]
+
     kept = []
     for (a, b), left_words, right_words, pairs in blocks:
         left_kept, right_kept = (np.fromiter(map(bool, words), bool, len(words)) for words in (left_words, right_words))
-        pairs = select(pairs, left_kept[pairs.left] & right_kept[pairs.right] & (pairs.weight > 0))
-        if len(pairs.weight):
-            kept.append(Block((a, b), left_words, right_words, pairs))
-            for language, column, ids in ((a, left_words, pairs.left), (b, right_words, pairs.right)):
-                used[language] |= dict.fromkeys(map(column.__getitem__, np.flatnonzero(np.bincount(ids)).tolist()))
-    words = {language: sorted(used[language]) for language in sorted(used)}
-    index = {language: index_of(column) for language, column in words.items()}
+        wanted = left_kept[pairs.left] & right_kept[pairs.right] & (pairs.weight > 0)
+        left, right, weight = pairs if wanted.all() else select(pairs, wanted)
+        if len(weight):
+            kept.append((a, b, gather(a, left_words, left), gather(b, right_words, right), weight))
+    words, ranks = {}, {}
+    for language in sorted(columns):
+        words[language], ranks[language] = ranked(columns[language])
     parts = defaultdict(list)
-    for (a, b), left_words, right_words, (left, right, weight) in kept:
-        pairs = Pairs(indices(left_words, index[a])[left], indices(right_words, index[b])[right], weight)
+    for a, b, left, right, weight in kept:
+        pairs = Pairs(ranks[a][left], ranks[b][right], weight)
         parts[min(a, b), max(a, b)].append(pairs if a < b else flipped(pairs))
     return words, {key: unique_pairs(parts[key]) for key in sorted(parts)}
 

@@ -1,9 +1,11 @@
 """Words as sorted lists and pairs as arrays of indices: the columns that a concept map is made of."""
 
+import operator
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -39,14 +41,37 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", spaced).rstrip(" \u0f0b\u0f0c\u0f0d")
 
 
-def indices(words: Sequence[str], index: dict[str, int]) -> np.ndarray:
-    """The index of each word, or -1."""
-    return np.fromiter(map(index.get, words, repeat(-1)), np.int32, len(words))
+def fold_all(words: Sequence[str]) -> list[str]:
+    """`fold` of each word. Nearly all need only lower case, which is done without a call for each."""
+    keys = list(map(str.lower, words))
+    composed = unicodedata.is_normalized("NFC", "\n".join(keys))
+    for place in not_plain(keys) if composed else range(len(keys)):
+        keys[place] = fold(keys[place])
+    return keys
 
 
-def index_of(words: Iterable[str]) -> dict[str, int]:
-    """Each word's position."""
-    return {word: position for position, word in enumerate(words)}
+def not_plain(words: Sequence[str]) -> list[int]:
+    """The places of the words that have anything but letters and digits."""
+    return np.flatnonzero(~np.fromiter(map(str.isalnum, words), bool, len(words))).tolist()
+
+
+def find(keys: Sequence[str], words: Sequence[str]) -> np.ndarray:
+    """The index of each key among the sorted words, or -1."""
+    places = list(map(bisect_left, repeat(words), keys))
+    size = len(words)
+    return np.array(
+        [at if at < size and words[at] == key else -1 for at, key in zip(places, keys, strict=True)], np.int32
+    )
+
+
+def ranked(column: list[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words of a column, sorted, and the column as indices into them."""
+    order = sorted(range(len(column)), key=column.__getitem__)
+    words = list(map(column.__getitem__, order))
+    is_new = list(map(operator.ne, words, [None, *words]))
+    ranks = np.empty(len(column), np.int32)
+    ranks[np.fromiter(order, np.intp, len(order))] = np.fromiter(is_new, bool, len(words)).cumsum() - 1
+    return list(compress(words, is_new)), ranks
 
 
 def factorise(column: Sequence[str]) -> tuple[list[str], np.ndarray]:

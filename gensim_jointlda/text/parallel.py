@@ -42,7 +42,9 @@ def _by_pair(language: str, documents: Iterable[Document]) -> dict[object, Segme
 
 
 def _lines(content: Segment) -> list[Segment]:
-    return list(filter(str.strip, content.splitlines())) or [""] if isinstance(content, str) else [content]
+    if not isinstance(content, str):
+        return [content]
+    return [line for line in content.splitlines() if line.strip()] or [""]
 
 
 def _tokens(segments: list[Segment], preparation: Preparation | None) -> Iterator[Sequence[str]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.reading import read_blocks
 from ..entries import Entries, unnamed
-from ..tables import fold
+from ..tables import fold_all
 from .glosses import Glossary, without_brackets
 from .limits import MAX_BYTES
 
@@ -45,7 +45,7 @@ def read_cedict(path: Path) -> Entries:
             references[number] = REFERENCE.findall(definition)
             senses[number] = CITATION.sub(",", REFERENCE.sub("/", definition) if references[number] else definition)
     definitions = NAME.sub(r"/\1", "\n".join(senses)).split("\n")
-    headwords = [fold(headword) for row in rows for headword in row[:2]]
+    headwords = fold_all([headword for row in rows for headword in row[:2]])
     entries = np.arange(len(headwords))
     glossary = Glossary(headwords, definitions, references, entries, entries // 2)
     return Entries.build([glossary.block(("zh", "en" if "# CC-CEDICT" in text[:100] else unnamed(1)), max_words=3)])

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._native.cells import split_cells
 from ...common.reading import SAMPLE_LINES, SPREADSHEETS, content_suffix, find_delimiter, read_blocks, read_rows
+from ..tables import not_plain
 from .limits import MAX_BYTES
 
 DELIMITERS = "\t|;,="
@@ -56,7 +57,7 @@ class Cells:
         cells = self._cells(number)
         used = np.bincount(cells, minlength=1) > 0
         used[0] = True
-        texts = list(map(self._texts.__getitem__, np.flatnonzero(used).tolist()))
+        texts = list(compress(self._texts, used.tolist()))
         return Column(texts, (np.cumsum(used, dtype=np.int32) - 1)[cells])
 
     def drop_lone_cells(self) -> None:
@@ -64,8 +65,9 @@ class Cells:
         self._keep(self._filled > 1)
 
     def drop_comments(self) -> None:
-        comments = np.array([text[:2] in ("#", "# ") for text in self._texts])
-        self._keep(~comments[self._cells(0)])
+        comments = [cell for cell in not_plain(self._texts) if self._texts[cell][:2] in ("#", "# ")]
+        if comments:
+            self._keep(~np.isin(self._cells(0), comments))
 
     def drop_header(self, number: int) -> None:
         """Drop this row, those above it, and its repeats in files that were joined end to end."""
@@ -118,7 +120,7 @@ def _unquoted_text(path: Path) -> tuple[str, str]:
             if share(PUNCTUATION) < 0.5 < share(r"\s"):
                 if '"' in text and QUOTED.search(text):
                     return _joined(list(filter(None, row)) for row in read_rows(path, " "))
-                return re.sub("[\t\xa0\u3000]", " ", text), " "
+                return text.replace("\t", " ").replace("\xa0", " ").replace("\u3000", " "), " "
         if '"' not in text and not text.startswith("sep="):
             return text, find_delimiter(head, DELIMITERS)
     return _joined(read_rows(path, DELIMITERS, MAX_BYTES))

@@ -49,7 +49,7 @@ def word_columns(
     """The columns of words, each with its language, and the rows' weights if there are any."""
     headings = defaultdict(str, enumerate(map(_heading, header)))
     words: dict[int, Column] = {}
-    weights = []
+    weights: list[Column] = []
     for number in range(cells.width):
         column, heading = cells.column(number), headings[number]
         filled = column.ids[column.ids > 0]

@@ -42,7 +42,8 @@ def read_saved(path: Path, header: Sequence[str], cells: Cells) -> Entries:
         np.array(list(map(without_guard, texts)), object)[ids].tolist() for texts, ids in map(cells.column, places)
     )
     weights = parse_weights(path, weight_cells)
-    synsets, analyses = defaultdict(list), []
+    synsets: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    analyses = []
     for row in (row for row, group in enumerate(groups) if group):
         kind, _, name = fold(groups[row]).partition(" ")
         members = [(code, fold(column[row])) for code, column in zip(languages, words, strict=True) if column[row]]

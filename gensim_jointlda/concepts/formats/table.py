@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import wylie
 from ..entries import Block, Entries, is_unnamed
-from ..tables import Pairs, fold, join
+from ..tables import Pairs, fold_all, join, not_plain
 from .cells import Cells, Column
 from .glosses import MARKS, Glossary, listed, read_prose
 from .layout import is_header, word_columns
@@ -61,16 +61,18 @@ def read_table(path: Path, wanted: Sequence[str]) -> Entries:
 
 
 def _terms(language: str, column: Column, wanted: Sequence[str]) -> Terms:
-    words, owners = list(column.texts), list(range(len(column.texts)))
+    words, owners = list(column.texts), []
     listing = np.zeros(len(words), bool)
-    for cell, text in enumerate(column.texts):
-        if not text.isalnum() and MARKS.search(text) and (terms := listed(text)):
+    for cell in not_plain(words):
+        if MARKS.search(words[cell]) and (terms := listed(words[cell])):
             listing[cell], words[cell] = True, terms[0]
             words += terms[1:]
             owners += [cell] * (len(terms) - 1)
     if wylie.LANGUAGE in wanted and (language == wylie.LANGUAGE or is_unnamed(language)) and wylie.is_wylie(words):
         language, words = wylie.LANGUAGE, wylie.to_tibetan(words)
-    return Terms(language, column, list(map(fold, words)), np.array(owners), listing[column.ids].mean())
+    return Terms(
+        language, column, fold_all(words), np.r_[: len(listing), np.array(owners, int)], listing[column.ids].mean()
+    )
 
 
 def _paired(first: Terms, second: Terms, weights: np.ndarray) -> Block:
