@@ -153,7 +153,7 @@ class _Holding:
 
 
 def _located(tokens: Iterable[str], text: str) -> list[tuple[int, int, str]]:
-    """Where a text spells the tokens that came with it, longest first. In a script with case, only whole words count."""
+    """Where a text spells the tokens that came with it, longest first. In scripts with case, as whole words only."""
     lowered = text.replace("İ", "i").lower()  # The one letter whose lower case is longer.
     spans, taken = [], bytearray(len(text))
 

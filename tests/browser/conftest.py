@@ -35,7 +35,7 @@ def model(trained):
 def plant():
     """Trains on {language: [a theme's words or None, ...]}. Words in the same place translate each other."""
 
-    def train(themes, pairs=None, **facts):
+    def train(themes, **facts):
         random, documents = np.random.default_rng(0), {}
         for language, own in themes.items():
             documents[language] = [
@@ -49,7 +49,7 @@ def plant():
                 for number in range(20 * bool(words))
             ]
         names, concepts = list(themes), None
-        for a, b in pairs or zip(names, names[1:], strict=False):
+        for a, b in zip(names, names[1:], strict=False):
             both = [(left, right) for left, right in zip(themes[a], themes[b], strict=True) if left and right]
             entries = ConceptMap([pair for words in both for pair in zip(*words, strict=True)], (a, b))
             concepts = entries if concepts is None else concepts | entries

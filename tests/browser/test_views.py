@@ -244,6 +244,9 @@ def test_scripts_and_three_languages_at_phone_width(visit, plant):
     documents["he"][0].tokens.insert(0, "Latin")
     page = visit(model.browse(documents=documents, title="z" * 200).html, "topic/0", width=360)
     assert ["חתול", "猫", "ཞི་མི"] in word_rows(page)
+    go(page, "word/he/כלב")
+    assert shown(page.locator(".stats a.word")) == ["狗", "ཁྱི"]
+    go(page, "topic/0")
     assert shown(page.locator(".words th")) == ["Hebrew", "Chinese", "Tibetan"]
     for view in ("", "topic/0", "documents/bo", "names", "word/zh/猫", "search?q=x", "document/he/1"):
         go(page, view)

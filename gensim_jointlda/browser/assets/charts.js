@@ -28,7 +28,7 @@ function topicBubble(topic) {
       r: radius - ring / 2,
       pathLength: 1,
       "stroke-width": ring,
-      "stroke-dasharray": `${shares[topic]} 1`,
+      "stroke-dasharray": `${shares[topic] * 1.01} 1`,
       "stroke-dashoffset": shares[topic] - turned,
       "--colour": colour,
     });
@@ -49,7 +49,8 @@ function topicBubble(topic) {
 /** The table below it holds the same links, so the keyboard skips the map. */
 function topicMap() {
   const { width, height } = model.map;
-  return svg("svg", { class: "map", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Map of topics" }, topics.map(topicBubble));
+  const attributes = { class: "map", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Map of topics", "--width": `${width}px` };
+  return h("div.scroller", {}, svg("svg", attributes, topics.map(topicBubble)));
 }
 
 /** A topic's mean share in each group of a language's documents; null for an empty group. */

@@ -41,10 +41,7 @@ function decodeArrays(node) {
 // A sparse matrix is {starts, columns, values}, row by row.
 
 function sparseRow({ starts, columns, values }, row) {
-  return range(starts[row + 1] - starts[row]).map((offset) => {
-    const cell = starts[row] + offset;
-    return { column: columns[cell], value: values[cell], cell };
-  });
+  return range(starts[row + 1] - starts[row]).map((offset) => ({ column: columns[starts[row] + offset], value: values[starts[row] + offset] }));
 }
 
 function sparseCell({ starts, columns, values }, row, column) {

@@ -17,9 +17,24 @@ function rankedWords(language, topic, relevance, count) {
   }));
 }
 
+/** A word's links into a language, as {column, value}. Two languages with no links of their own meet through a third. */
+function linksOf(language, word, other) {
+  const direct = language.links[other.index];
+  if (direct.columns.length) return sparseRow(direct, word);
+  const weights = new Map();
+  for (const pivot of othersThan(language).filter((candidate) => candidate !== other)) {
+    for (const first of sparseRow(language.links[pivot.index], word)) {
+      for (const { column, value } of sparseRow(pivot.links[other.index], first.column)) {
+        weights.set(column, Math.max(weights.get(column) ?? 0, Math.abs(first.value * value)));
+      }
+    }
+  }
+  return [...weights].map(([column, value]) => ({ column, value }));
+}
+
 /** A word's translations, best first: within a topic, or over the whole corpus if none is given. */
 function translations(language, word, other, topic) {
-  return sparseRow(language.links[other.index], word)
+  return linksOf(language, word, other)
     .map(({ column, value }) => {
       const probability = sparseCell(other.wordTopics, column, topic);
       const share = topic === undefined ? 1 : (probability * other.rates[topic]) / other.marginals[column];
@@ -41,7 +56,7 @@ function wordRows(topic, relevance, count) {
     if (rows.length === count) break;
     if (!isNew(leader)) continue;
     const row = languages.map((language) => (language === leader.language ? leader : undefined));
-    // Two languages that no dictionary links directly meet through a third, so each new word is followed in its turn.
+    // Each word that is found may in its turn fill a cell that is still empty.
     const found = [leader];
     for (const { language, word } of found) {
       for (const other of languages.filter(({ index }) => !row[index])) {

@@ -3,7 +3,7 @@
 function translationCell(language, word, other, topic) {
   const options = translations(language, word, other, topic);
   const total = sum(options.map(({ score }) => score));
-  const likely = options.filter(({ score }) => score >= 0.05 * total).slice(0, 4);
+  const likely = options.filter(({ score }) => score >= options[0].score / 10).slice(0, 4);
   const chip = (option) => h("span.chip", {}, translationLink(option), h("span.figure", {}, percent(option.score / total, 0)));
   return likely.length ? h("span.chips", {}, likely.map(chip)) : h("span.none", {}, "–");
 }
