@@ -146,7 +146,7 @@ class _Job:
     def _tokens(self, documents: Iterable[Text]) -> Iterator[Sequence[str]]:
         for raw, run in groupby(self._contents(documents), key=lambda content: isinstance(content, str)):
             self._has_raw_text |= raw
-            yield from self._preparation.tokens(run, self._parts) if raw else run
+            yield from self._preparation.tokens(run, self._parts) if raw else run  # noqa: B031
 
     def _contents(self, documents: Iterable[Text]) -> Iterator[Any]:
         into, language = self._into, self.language
