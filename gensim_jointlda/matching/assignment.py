@@ -1,7 +1,6 @@
 """From similarities to decisions: the correction for documents that are close to everything, and one-to-one pairs."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,8 @@ BIDDING_ROUNDS = 20
 HIGHEST_PRICE = 0.2  # Many documents can be about one event, and all of them should still find it.
 CLEAR_LEAD = 0.3
 # A logistic regression of "is the translation", fitted on collections that had from none to all of their counterparts.
-CONFIDENCE = {"bias": -11.2, "similarity": 0.82, "rival": -2.38, "margin": 20.4, "length": 1.29, "clear": 5.62}
-RIVAL_UNSEEN = 0.15  # What the best rival of a lone document might have reached.
+BIAS, SIMILARITY_SLOPE, RIVAL_SLOPE, CLEAR_SLOPE = -6.6, 12.2, -7.7, 6.3
+RIVAL_UNSEEN = 0.3  # What the best rival of a lone document might have reached.
 
 
 class Neighbours(NamedTuple):
@@ -103,23 +102,14 @@ def one_to_one(edges: Edges) -> np.ndarray:
     return np.array(kept, np.intp)
 
 
-def confidence(pairs: Edges, neighbours: Sequence[Neighbours], lengths: Sequence[np.ndarray]) -> np.ndarray:
+def confidence(pairs: Edges, forward: Neighbours, backward: Neighbours) -> np.ndarray:
     """From 0 to 1: how likely each of these one-to-one pairs is to be a true one.
 
-    A pair must stand out from its documents' other candidates. It counts for more between long documents, and in
-    collections where many pairs stand out.
+    A pair must be similar, and stand out from its documents' other candidates. It needs less of both where many
+    pairs stand out, since most documents then have a counterpart.
     """
-    ends, sizes = (pairs.sources, pairs.targets), [len(own) for own in lengths]
-    rival = np.mean([neighbours[side].rival(ends[side], ends[1 - side]) for side in (0, 1)], axis=0)
-    crowding = np.mean([neighbours[side].crowding()[ends[side]] for side in (0, 1)], axis=0)
-    rival = np.maximum(rival, RIVAL_UNSEEN / math.sqrt(math.prod(sizes)))
-    log_similarity, log_rival = np.log(pairs.values + 0.02), np.log(rival + 0.02)
-    evidence = {
-        "bias": 1,
-        "similarity": log_similarity,
-        "rival": log_rival,
-        "margin": pairs.values - crowding,
-        "length": np.mean([np.log(lengths[side][ends[side]]) for side in (0, 1)], axis=0),
-        "clear": (np.sum(log_rival - log_similarity < math.log(1 - CLEAR_LEAD)) + 0.5) / (min(sizes) + 2),
-    }
-    return special.expit(sum(slope * evidence[name] for name, slope in CONFIDENCE.items()))
+    sizes = len(forward.positions), len(backward.positions)
+    rival = (forward.rival(pairs.sources, pairs.targets) + backward.rival(pairs.targets, pairs.sources)) / 2
+    rival = np.maximum(rival, RIVAL_UNSEEN / math.sqrt(math.prod(sizes)), dtype=float)
+    clear = (np.sum(rival < (1 - CLEAR_LEAD) * pairs.values) + 0.5) / (min(sizes) + 2)
+    return special.expit(BIAS + SIMILARITY_SLOPE * pairs.values + RIVAL_SLOPE * rival + CLEAR_SLOPE * clear)

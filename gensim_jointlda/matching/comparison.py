@@ -37,13 +37,16 @@ class Comparison:
         usage: Sequence[Usage],
         known: np.ndarray,
         settings: Settings,
-        rounds: int,
+        explore: bool,
     ) -> "Comparison":
-        """Start from the dictionary's `entries`, then learn from confident pairs and the (n, 2) `known` ones."""
+        """Start from the dictionary's `entries`, then learn from the (n, 2) `known` pairs.
+
+        With `explore`, also from the pairs that are found with confidence.
+        """
         given = links.plausible(entries, *usage, topics=sides[0].topics.shape[1])
         comparison = cls(sides, links.weighted(given, *usage), settings)
-        for _ in range(rounds if comparison.both_filled else 0):
-            found = comparison._confident()
+        for _ in range((LEARNING_ROUNDS if explore else 1) if comparison.both_filled else 0):
+            found = comparison._confident() if explore else known[:0]
             unclaimed = ~(np.isin(found[:, 0], known[:, 0]) | np.isin(found[:, 1], known[:, 1]))
             pairs = np.concatenate([known, found[unclaimed]])
             sizes = [np.diff(side.fields["words"].indptr)[pairs[:, n]].astype(float) for n, side in enumerate(sides)]
@@ -83,8 +86,7 @@ class Comparison:
         corrections = [crowding / 2 + price / 2 for crowding, price in zip(self.crowding, self.prices, strict=True)]
         scores = edges.values - corrections[0][edges.sources] - corrections[1][edges.targets]
         chosen = edges.take(assignment.one_to_one(edges._replace(values=scores)))
-        lengths = [1 / np.maximum(self.search(1 - side).scales["words"], 1e-9) for side in (0, 1)]
-        rated = chosen._replace(values=assignment.confidence(chosen, self.neighbours, lengths))
+        rated = chosen._replace(values=assignment.confidence(chosen, *self.neighbours))
         return rated.take(np.argsort(-rated.values, kind="stable"))
 
     def fitted_weights(self, known: np.ndarray) -> dict[str, float]:

@@ -15,7 +15,7 @@ from ..models.settings import whole, worker_count
 from . import knowledge, storage
 from .assignment import Neighbours
 from .collection import Collection
-from .comparison import LEARNING_ROUNDS, Comparison
+from .comparison import Comparison
 from .explanation import explain
 from .features import TOPIC, Lexicon
 from .inputs import Key, check_dated, check_share, known_language, read_batches, two_languages, window_days
@@ -70,6 +70,7 @@ class CrossLanguageIndex:
         self._positions: dict[str, dict[Key, int]] = {}
         self._known: dict[tuple[str, str], np.ndarray] = {}
         self._comparisons: dict[tuple[str, str], Comparison] = {}
+        self._top_words: dict[int, str] = {}
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -272,8 +273,8 @@ class CrossLanguageIndex:
                 check_dated(side.days, self._settings.window, f"any document in {language!r}")
             entries = knowledge.dictionary_entries(self.model, *languages, self._lexicon)
             usage = [knowledge.usage(self.model, languages[side], sides[side], self._lexicon) for side in (0, 1)]
-            known, rounds = self._known.get(languages, NO_PAIRS), LEARNING_ROUNDS if self._learn else 0
-            self._comparisons[languages] = Comparison.learn(sides, entries, usage, known, self._settings, rounds)
+            known = self._known.get(languages, NO_PAIRS)
+            self._comparisons[languages] = Comparison.learn(sides, entries, usage, known, self._settings, self._learn)
         return self._comparisons[languages], int(source != languages[0])
 
     def _ranked(self, source: str, target: str, queries: Collection, topn: int) -> Neighbours:
@@ -304,5 +305,7 @@ class CrossLanguageIndex:
         return partial(explain, search, queries, row, position, self._lexicon, self._topic_name)
 
     def _topic_name(self, topic: int) -> str:
-        concepts = ("|".join(words.values()) for words, _ in self.model.show_concepts(topic, 3))
-        return self.model.topic_names[topic] or ", ".join(concepts)
+        if topic not in self._top_words:
+            rows = self.model.show_concepts(topic, 3)
+            self._top_words[topic] = ", ".join("|".join(words.values()) for words, _ in rows)
+        return self.model.topic_names[topic] or self._top_words[topic]

@@ -16,6 +16,7 @@ from ..text.values import as_date
 Key = str | int
 
 BATCH_DOCUMENTS = 5000
+MOST_REPEATS = 10_000  # Of one word of a bag. Further ones would cost memory and tell nothing.
 _END = object()
 
 
@@ -135,7 +136,7 @@ def _bag_tokens(bag: list[Any], id2word: Mapping[int, str] | None) -> list[str]:
             word, count = item
             if count < 0 or count != int(count):
                 raise ValueError(count)
-            tokens += [id2word[word]] * int(count)
+            tokens += [id2word[word]] * min(int(count), MOST_REPEATS)
         except (TypeError, ValueError, KeyError, OverflowError):
             raise ValueError(
                 f"{item!r:.60} is neither a token nor a (word id, whole count) of the model's vocabulary. "

@@ -54,9 +54,10 @@ def weighted(strengths: sparse.coo_array, source: Usage, target: Usage) -> Links
     shares = strengths.data / np.sqrt((by_row[rows] + 1) * (by_column[columns] + 1))
     idf = [(-np.log(usage.rate)) ** IDF_POWER for usage in (source, target)]
     weights = (shares * idf[0][rows] * idf[1][columns]).astype(np.float32)
-    masses = [
-        ((total + UNLINKED_MASS) * idf[side] ** 2).astype(np.float32) for side, total in enumerate(totals(shares))
-    ]
+    # A translation uses few of a word's links, so they add in squares. Similarities then have the same scale with a
+    # dictionary that gives one translation and with one that gives twenty.
+    linked = np.sqrt(totals(shares**2))
+    masses = [((linked[side] + UNLINKED_MASS) * idf[side] ** 2).astype(np.float32) for side in (0, 1)]
     return Links(sparse.csr_array((weights, (rows, columns)), shape=strengths.shape), (masses[0], masses[1]))
 
 

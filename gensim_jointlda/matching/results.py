@@ -154,5 +154,5 @@ def _write_lines(path: FilePath | None, rows: Iterator[dict[str, Any]]) -> None:
     if path is None:
         sys.stdout.writelines(lines)
     else:
-        with atomic_open(path, "w", encoding="utf-8") as stream:
+        with atomic_open(path, "w", encoding="utf-8", errors="backslashreplace") as stream:
             stream.writelines(lines)

@@ -79,6 +79,9 @@ class _Reader(NamedTuple):
             for number, language in enumerate(meta["collections"])
         }
         known = {(a, b): self.array(f"known{n}", np.int32, None, 2) for n, (a, b) in enumerate(meta["known"])}
+        for languages, pairs in known.items():
+            if (pairs.view(np.uint32) >= [len(collections[language]) for language in languages]).any():
+                raise ValueError("a known pair points outside the documents")
         comparisons = {}
         for number, (a, b) in enumerate(meta["comparisons"]):
             sides = [collections.get(language, Collection.empty(model.num_topics)) for language in (a, b)]

@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gensim_jointlda.matching.features import Lexicon, describe, features_of
+from gensim_jointlda.matching.numerals import numbers_in
+
+
+@pytest.mark.parametrize(
+    ("token", "expected"),
+    [
+        ("parliament", ["parliament", "parl-"]),
+        ("Económico", ["económico", "econ-"]),
+        ("european_union", ["european union", "euro-", "unio-"]),
+        ("银行", ["银行", "银", "行"]),
+        ("དངུལ་ཁང་", ["དངུལ་ཁང", "དངུལ", "ཁང"]),
+        ("2014", []),
+        ("", []),
+    ],
+)
+def test_a_token_gives_itself_and_its_parts(token, expected):
+    assert [describe(feature)[0] for feature in features_of(token)] == expected
+
+
+def test_counts_become_levels_and_a_query_adds_no_feature():
+    lexicon = Lexicon([])
+    levels = lexicon.levels([["cat"] * count for count in (1, 2, 3, 4, 7, 8, 500)])
+    assert levels[:, [lexicon.features.index("cat")]].toarray().ravel().tolist() == [1, 2, 2, 3, 3, 4, 4]
+    assert lexicon.levels([["dog", "cat"], []], len(lexicon)).toarray().tolist() == [[1, 1], [0, 0]]
+    assert len(lexicon) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2014-05-03", "5/3/2014", "03.05.2014", "２０１４年５月３日", "二〇一四年五月三日", "༢༠༡༤ལོའི་ཟླ་༥ཚེས་༣", "٢٠١٤/٥/٣"],
+)
+def test_a_date_is_the_same_in_any_digits_and_order(text):
+    assert numbers_in(text) == ["2014", "2014-3-5", "3", "5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,500 or 1.500", ["1500", "1500"]),
+        ("3,5 % and 3.5%", ["3.5", "3.5"]),
+        ("三百二十五", ["325"]),
+        ("两万三千", ["23000"]),
+        ("一亿二千万", ["120000000"]),
+        ("十五", ["15"]),
+        ("一起，统一", []),
+        ("2014 45 50", ["2014", "45", "50"]),
+    ],
+)
+def test_numbers(text, expected):
+    assert numbers_in(text) == expected
+
+
+@given(st.text("0123456789.,-/ ༠༡٣５²〇零一两十百万亿億月日a") | st.text())
+def test_any_text_gives_plain_digits(text):
+    assert all(set(number) <= set("0123456789.-") for number in numbers_in(text))
