@@ -29,6 +29,13 @@ class Preparing:
         list[str] | None, Option(metavar="[LANG=]TAGS", help="Keep only these parts of speech: NOUN,PROPN,VERB.")
     ] = None
     compounds: Annotated[bool, Option("--compounds", help="Join nouns that follow each other.")] = False
+    morphology: Annotated[
+        bool, Option("--morphology", help="Let the model choose each word's lemma. Built in for Hebrew.")
+    ] = False
+    analyser: Annotated[
+        list[str] | None,
+        Option(metavar="[LANG=]NAME", help="--morphology with hspell, a Hunspell .dic file or a .conllu file."),
+    ] = None
     stop_words: Annotated[list[str] | None, Option(metavar="[LANG=]FILE", help="More words to drop, one a line.")] = (
         None
     )
@@ -51,11 +58,18 @@ class Preparing:
             "pos": (self.pos, _per_language(self.pos, languages, comma_separated)),
             "extra_stop_words": (self.stop_words, _per_language(self.stop_words, languages, _read_words)),
             "stop_words": (self.keep_stop_words, []),
+            "morphology": (self.morphology or self.analyser, self._analysers(languages)),
             "compounds": (self.compounds, True),
             "lemmatize": (not self.lemmas, False),
             "numbers": (not self.numbers, False),
         }
         return options | {name: value for name, (is_given, value) in given.items() if is_given}
+
+    def _analysers(self, languages: Sequence[str]) -> dict[str, Any] | bool:
+        from ..text.morphology.analysers import BUILT_IN
+
+        built_in = {language: True for language in languages if self.morphology and language in BUILT_IN}
+        return built_in | _per_language(self.analyser, languages, lambda names: names[-1]) or True
 
 
 def _per_language(arguments: list[str] | None, languages: Sequence[str], read: Callable[[list[str]], Any]) -> Any:

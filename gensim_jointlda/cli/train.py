@@ -68,7 +68,7 @@ def train(
     dictionary: Dictionaries = None,
 ) -> None:
     """Learn topics that the languages share, print them and save the model."""
-    check_output(out, [*sources, *(dictionary or ()), *(preparing.stop_words or ())])
+    check_output(out, [*sources, *(dictionary or ()), *(preparing.stop_words or ()), *(preparing.analyser or ())])
     options = training.options()
     # Naming a column in training can only mean that it is to be used.
     options["labels"] |= reading.label_column is not None

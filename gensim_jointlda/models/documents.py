@@ -8,11 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from ..engine.bags import Chunk, read_chunks
+from ..engine.lexicon import SUPPORT
 from ..text import Document
 from .fit import Fit
 from .translation import dictionary_translations
 
 BATCH = 4096
+# An unseen form counts if the lemmas that the model knows hold this much of its weight.
+LEAST_KNOWN = 0.2
 
 
 def tokenize(fit: Fit, language: str, documents: Iterable[Any]) -> Iterator[Sequence[Any]]:
@@ -60,25 +63,36 @@ def with_unseen(fit: Fit, language: str, chunk: Chunk, unseen: list[str]) -> tup
     table = np.zeros((len(used), known.shape[1]), np.float32)
     table[: -len(unseen)] = known[used[: -len(unseen)]]
     for row, word in enumerate(unseen, len(used) - len(unseen)):
-        for other, term in _relatives(fit, language, word):
-            table[row] += fit.languages[other].term_topics[term]
+        for _, topics in unseen_lemmas(fit, language, word):
+            table[row] += topics
     kept = table.any(axis=1)[words]
     starts = np.concatenate(([0], np.cumsum(kept)))[chunk.starts]
     return Chunk(starts, words[kept].astype(np.int32), chunk.counts[kept]), table
 
 
-def _relatives(fit: Fit, language: str, word: str) -> Iterator[tuple[str, int]]:
-    """The known terms that a word spells, is a form of, or translates to."""
-    for lemma, _ in fit.lemmas_of(language, word):
-        if (term := fit.languages[language].term_numbers.get(lemma)) is not None:
-            yield language, term
-            continue
-        for other, part in fit.languages.items():
-            if other != language:
-                spellings = [lemma] if fit.settings.method == "joint" else []
-                for translation in dictionary_translations(fit, lemma, language, other) or spellings:
-                    if (term := part.term_numbers.get(translation)) is not None:
-                        yield other, term
+def unseen_lemmas(fit: Fit, language: str, word: str) -> list[tuple[str, np.ndarray]]:
+    """The lemmas of an unseen word that the model can place, each with its weight in every topic."""
+    placed, known, candidates = [], 0.0, fit.lemmas_of(language, word)
+    for lemma, weight in candidates:
+        if rows := [fit.languages[other].term_topics[term] for other, term in _relatives(fit, language, lemma)]:
+            topics, known = sum(rows[1:], rows[0]), known + weight
+            if len(candidates) > 1:
+                topics = topics * (weight * topics.sum() ** (SUPPORT - 1))
+            placed.append((lemma, topics))
+    return placed if known >= LEAST_KNOWN else []
+
+
+def _relatives(fit: Fit, language: str, lemma: str) -> Iterator[tuple[str, int]]:
+    """The known terms that a lemma spells or translates to."""
+    if (term := fit.languages[language].term_numbers.get(lemma)) is not None:
+        yield language, term
+        return
+    for other, part in fit.languages.items():
+        if other != language:
+            spellings = [lemma] if fit.settings.method == "joint" else []
+            for translation in dictionary_translations(fit, lemma, language, other) or spellings:
+                if (term := part.term_numbers.get(translation)) is not None:
+                    yield other, term
 
 
 def _count_tokens(documents: list[Any], numbers: Mapping[str, int]) -> tuple[Chunk, list[str]]:

@@ -86,6 +86,9 @@ class Fit:
     def lemmas_of(self, language: str, word: str) -> Sequence[tuple[str, float]]:
         """A word's candidate lemmas with their prior weights. A word without analyses is its own lemma."""
         analyses = self.concepts.analyses.get(language_code(language), {}) if self.concepts is not None else {}
+        preparation = self.languages[language].preparation
+        if fold(word) not in analyses and preparation and preparation.morphology:
+            return list(preparation.analysis.forms.lemmas(word).items())
         return analyses.get(fold(word), ((fold(word), 1.0),))
 
 

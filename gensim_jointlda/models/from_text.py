@@ -82,5 +82,8 @@ def _as_tokens(seeds: Any, prepared: Prepared) -> dict[str, list[str]]:
         words, preparation = [given] if isinstance(given, str) else list(given), prepared.preparations[language]
         normal = preparation.normalise(words) if preparation else words
         known = prepared.id2word[language].token2id
+        if preparation and preparation.morphology:
+            tokens[language] = preparation.analysis.forms_of(words, known)
+            continue
         tokens[language] = [word if word in known else token or word for word, token in zip(words, normal, strict=True)]
     return tokens

@@ -17,7 +17,7 @@ from .display import DisplayMethods
 from .fit import Fit, LanguageFit
 from .fitting import Fitting, Resources
 from .lda_api import INFERENCE_OPTIONS, LdaMethods, SeveralLanguagesError
-from .multilingual import MultilingualMethods
+from .morphology import MorphologyMethods, with_new_analyses
 from .priors import SeedWords
 from .saving import FORMAT_VERSION, KIND, fit_from_arrays, fit_to_arrays
 from .settings import Settings, note_unused, seed_from, whole, worker_count
@@ -25,7 +25,7 @@ from .start import Inputs, extended, languages_of, new_fit
 from .view import LanguageView
 
 
-class JointLdaModel(DisplayMethods, MultilingualMethods):
+class JointLdaModel(DisplayMethods, MorphologyMethods):
     """One set of topics for documents in several languages. With one language, a drop-in for `LdaModel`.
 
     After Jagarlamudi and Daumé, "Extracting Multilingual Topics from Unaligned Comparable Corpora" (2010).
@@ -166,7 +166,7 @@ class JointLdaModel(DisplayMethods, MultilingualMethods):
         settings = replace(fit.settings, sweeps=fit.settings.sweeps if sweeps is None else sweeps)
         settings = settings if passes is None else replace(settings, passes=passes)
         if not fit.updates or inputs.dictionaries or any(len(bags.lengths) for bags in inputs.bags.values()):
-            self._train(replace(extended(fit, inputs.dictionaries), settings=settings), inputs)
+            self._train(replace(with_new_analyses(extended(fit, inputs.dictionaries)), settings=settings), inputs)
             self._fit = replace(self._fit, settings=fit.settings)
 
     def update_texts(self, texts: Mapping[str, Iterable[Any]] | Iterable[Any], **options: Any) -> None:

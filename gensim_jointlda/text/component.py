@@ -88,6 +88,7 @@ class TopicTokens:
         "pos": [],
         "compounds": False,
         "phrases": [],
+        "morphology": False,
     },
 )
 def make_component(
@@ -100,6 +101,7 @@ def make_component(
     pos: list[str],
     compounds: bool,
     phrases: list[str],
+    morphology: bool | str,
 ) -> TopicTokens:
     return TopicTokens(
         Preparation(
@@ -111,5 +113,6 @@ def make_component(
             pos=pos,
             compounds=compounds,
             phrases=phrases,
+            morphology=morphology,
         )
     )

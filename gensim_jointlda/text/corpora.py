@@ -1,7 +1,7 @@
 """From each language's documents to what a model trains on."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from ..concepts.concept_map import Normaliser, language_codes
 from .counting import Counts, Limits
 from .documents import Document
 from .linking import fit_to_tokens, link_borrowed_words, link_inflected_words
+from .morphology.analysers import is_spaced, languages_for, table_of
 from .preparation import Preparation
 from .rules import rules_for
 from .words import Parts
@@ -79,13 +80,17 @@ def prepare_corpora(
     normalisers = {job.language: job.run(docs, progress) for job, docs in zip(jobs, texts.values(), strict=True)}
     for name in sorted(TEXT_OPTIONS & options.keys()):
         meant = [language for language in languages if name in settings[language]]
-        if meant and not any(map(prepared.preparations.get, meant)):
+        if meant and name != "morphology" and not any(job.has_raw_text for job in jobs if job.language in meant):
             raise ValueError(f"The {meant[0]!r} documents are final tokens, so {name} cannot apply. Give raw text.")
+    vocabularies = {language: list(words.token2id) for language, words in prepared.id2word.items()}
+    analysed = {code: own for code, own in prepared.preparations.items() if own and own.morphology}
     only_segments = len(jobs) == 1 and rules_for(languages[0]).lexicon_segments
     if concepts is not None and (concepts.synsets or concepts.analyses or not only_segments):
-        vocabularies = {language: list(words.token2id) for language, words in prepared.id2word.items()}
-        concepts = link_inflected_words(concepts.normalised(normalisers), vocabularies)
-        prepared.concepts = link_borrowed_words(concepts, vocabularies, prepared.preparations)
+        lemmas = {code: own.analysis.lemmas_in(vocabularies[code]) for code, own in analysed.items()}
+        concepts = link_inflected_words(concepts.normalised(normalisers), vocabularies | lemmas)
+        prepared.concepts = link_borrowed_words(concepts, vocabularies | lemmas, prepared.preparations)
+    for language, preparation in analysed.items():
+        prepared.concepts = preparation.analyses(vocabularies[language], prepared.concepts)
     return prepared
 
 
@@ -94,7 +99,8 @@ def _options_by_language(options: Mapping[str, Any], languages: Sequence[str]) -
     for name, value in options.items():
         if name not in LIMITS | TEXT_OPTIONS:
             raise ValueError(f"Unknown option {name!r}. The options are {', '.join(sorted(LIMITS | TEXT_OPTIONS))}.")
-        for language, own in (value if isinstance(value, Mapping) else dict.fromkeys(languages, value)).items():
+        chosen = languages_for(value, languages) if name == "morphology" else languages
+        for language, own in (value if isinstance(value, Mapping) else dict.fromkeys(chosen, value)).items():
             if language_code(language) not in settings:
                 raise ValueError(f"{name} is set for {language!r}, but the documents are in {', '.join(languages)}.")
             settings[language_code(language)][name] = own
@@ -108,11 +114,14 @@ class _Job:
         self.language, self._into = language, into
         self._limits = Limits(**{name: options[name] for name in LIMITS & options.keys()})
         text_options = {name: options[name] for name in TEXT_OPTIONS & options.keys()}
-        phrases = Preparation(language, **text_options).phrases
-        text_options["phrases"] = [*phrases, *(concepts.words(language) if concepts else ())]
-        self._preparation = Preparation(language, **text_options)
+        given = Preparation(language, **text_options)
+        self._analyses_tokens = bool(given.morphology)
+        analyses = concepts.analyses.get(language) if concepts and is_spaced(given.rules) else None
+        if analyses and not options.keys() & {"morphology", "lemmatize", "pipeline"}:
+            given = replace(given, morphology=table_of(analyses))  # Or lemmatising would hide the forms from them.
+        self._preparation = replace(given, phrases=[*given.phrases, *(concepts.words(language) if concepts else ())])
         self._parts: Parts = {}
-        self._has_raw_text = False
+        self.has_raw_text = False
 
     def run(self, documents: Iterable[Text], progress: bool | None) -> Normaliser:
         """Fill in this language, and return how to write its dictionary entries."""
@@ -125,8 +134,8 @@ class _Job:
             counts = Counts(self._tokens(shown))
         if not into.ids[language]:
             raise ValueError(f"There are no documents in {language!r}.")
-        preparation = self._split_rare_phrases(counts) if self._has_raw_text else None
-        counts.rewrite(self._limits.select(counts), ([word] for word in counts.words))
+        preparation = self._split_rare_phrases(counts) if self.has_raw_text or self._analyses_tokens else None
+        counts.rewrite(self._select(counts, preparation), ([word] for word in counts.words))
         if not counts.words:
             raise ValueError(
                 f"No words are left in the {len(into.ids[language]):,} documents in {language!r}. Check that they hold "
@@ -138,6 +147,11 @@ class _Job:
             return partial(fit_to_tokens, vocabulary=counts.words, rules=self._preparation.rules)
         return partial(self._normalise, vocabulary=set(counts.words) if preparation.pipeline else set())
 
+    def _select(self, counts: Counts, preparation: Preparation | None) -> list[str]:
+        if preparation and preparation.morphology:
+            return preparation.analysis.select(counts, self._limits)
+        return self._limits.select(counts)
+
     def _normalise(self, entries: list[str], vocabulary: set[str]) -> list[str | None]:
         # A trained pipeline tells `meeting` the noun from the verb, so an entry that is one of its lemmas stays.
         tokens = self._preparation.normalise(entries)
@@ -145,7 +159,7 @@ class _Job:
 
     def _tokens(self, documents: Iterable[Text]) -> Iterator[Sequence[str]]:
         for raw, run in groupby(self._contents(documents), key=lambda content: isinstance(content, str)):
-            self._has_raw_text |= raw
+            self.has_raw_text |= raw
             yield from self._preparation.tokens(run, self._parts) if raw else run  # noqa: B031
 
     def _contents(self, documents: Iterable[Text]) -> Iterator[Any]:
@@ -172,7 +186,7 @@ class _Job:
     def _split_rare_phrases(self, counts: Counts) -> Preparation:
         """Count a phrase that the limits would drop as its words, and return the preparation that does the same."""
         parts = self._parts
-        kept = set(self._limits.select(counts)) if parts else set()
+        kept = set(self._select(counts, self._preparation)) if parts else set()
         preparation = self._preparation.limited_to(kept, parts)
         if split := {token: preparation.rejoin(parts[token]) for token in parts.keys() - kept}:
             rows = [split.get(word, [word]) for word in counts.words]

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..common.languages import language_code
 from .lexicon import FUNCTION_POS, Lexicon
+from .morphology import analysers
+from .morphology.preparing import Morphology
 from .phrases import Phrases
 from .pipelines import load_pipeline, tag_texts
 from .rules import Rules, rules_for
@@ -16,6 +18,8 @@ from .words import BOUNDARY, CONTINUED, Parts, Piece, Stop, Tagged, merge, only_
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+    from ..concepts import ConceptMap
 
 MAX_PHRASE_WORDS = 6
 MAX_COMPOUND_WORDS = 3
@@ -45,6 +49,9 @@ class Preparation:
         Whether to join two or three nouns in a row into one token.
     phrases
         Dictionary entries to join into one token, in any inflection.
+    morphology
+        Keep word forms, and let the model choose among their lemmas. True takes the built-in analyser; others are
+        "hspell", the path of a Hunspell .dic file or of a .conllu file, and a function from a form to its lemmas.
 
     Examples
     --------
@@ -62,6 +69,7 @@ class Preparation:
     pos: Collection[str] = ()
     compounds: bool = False
     phrases: Collection[str] = field(default=(), repr=False)
+    morphology: Any = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", language_code(self.language))
@@ -75,6 +83,9 @@ class Preparation:
                 raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}.")
         if not isinstance(self.pipeline, str | None):
             raise ValueError("pipeline is the name of an installed spaCy pipeline, such as 'en_core_web_sm'.")
+        object.__setattr__(self, "morphology", analysers.as_source(self.morphology, self.language))
+        if self.morphology and (self.pipeline or not self.lemmatize):
+            raise ValueError("morphology lets the model choose lemmas. Leave out pipeline and lemmatize=False.")
 
     def tokens(self, texts: Iterable[str], parts: Parts | None = None) -> Iterator[list[str]]:
         """The tokens of each text, streamed. `parts` collects the words that each joined token was made of."""
@@ -98,15 +109,23 @@ class Preparation:
 
     def normalise(self, entries: Iterable[str]) -> list[str | None]:
         """The token that each dictionary entry gives in a text, or None for a stop word or a whole sentence."""
+        if self.morphology:
+            return list(map(self.analysis.normalise, entries))
         known, tokens = self._phrase_keys
         keys = (known[entry] if entry in known else self._key(self._entry_words(entry)) for entry in entries)
         return [tokens.get(key, key) or None for key in keys]
+
+    def analyses(self, tokens: Iterable[str], concepts: "ConceptMap | None" = None) -> "ConceptMap":
+        """With `morphology`: the tokens' candidate lemmas, added to `concepts`, to give to a model."""
+        if not self.morphology:
+            raise ValueError("The tokens have no candidate lemmas. Set the option morphology.")
+        return self.analysis.concepts(tokens, concepts)
 
     def pieces(self, texts: Iterable[str]) -> Iterator[Sequence[Piece]]:
         """Split each text, and tag it if the options need that."""
         if self.pipeline:
             return tag_texts(self._nlp, _checked(texts))
-        if self.needs_tags and not self.rules.has_tagger:
+        if self.needs_tags and not self.rules.has_tagger and not self.morphology:
             raise ValueError(
                 f"Parts of speech and compounds in {self.language!r} need a trained spaCy pipeline. Use one, as in "
                 "pipeline='en_core_web_sm' or --pipeline en=en_core_web_sm, or set the option for other languages only."
@@ -120,13 +139,15 @@ class Preparation:
     def rejoin(self, words: Sequence[str]) -> list[str]:
         """The tokens for the `parts` of a phrase that this preparation does not join."""
         joined = list(words)
-        self._phrases.join(joined)
+        (self.analysis if self.morphology else self._phrases).join(joined)
         return only_tokens(joined)
 
     def limited_to(self, vocabulary: Collection[str], parts: Parts) -> "Preparation":
         """A copy that joins only the phrases and compounds that `vocabulary` has, so that others count as words."""
         if self.rules.lexicon_segments:
             return self
+        if self.morphology:
+            return self.analysis.limited_to(vocabulary, parts)
         keys, tokens = self._phrase_keys
         joined = {token for token in parts if token in vocabulary}
         phrases = {entry: tokens[key] for entry, key in keys.items() if tokens.get(key) in joined}
@@ -136,7 +157,7 @@ class Preparation:
     def to_config(self) -> dict[str, Any]:
         """The options as JSON values. The stop words are spelled out, so a new spaCy does not change a saved model."""
         config = {option.name: getattr(self, option.name) for option in fields(self)}
-        config["stop_words"] = self._listed_stop_words
+        config["stop_words"], config["morphology"] = self._listed_stop_words, analysers.to_config(self.morphology)
         return {name: list(value) if isinstance(value, tuple) else value for name, value in config.items()}
 
     @classmethod
@@ -148,7 +169,12 @@ class Preparation:
             raise ValueError(f"The stored text preparation is damaged or from a newer version: {error}.") from error
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Preparation.from_config, (self.to_config(),)  # Segmenters cannot be pickled, and caches need not be.
+        # Segmenters cannot be pickled, and caches need not be.
+        return Preparation.from_config, (self.to_config() | {"morphology": self.morphology},)
+
+    @cached_property
+    def analysis(self) -> Morphology:
+        return Morphology(self, [*self._listed_stop_words, *self.extra_stop_words])
 
     @cached_property
     def rules(self) -> Rules:
@@ -214,6 +240,8 @@ class Preparation:
         return str(self.rules.joiner.join(core)) if len(core) <= MAX_PHRASE_WORDS and all(core) else ""
 
     def _words(self, pieces: Sequence[Piece], parts: Parts | None) -> list[str]:
+        if self.morphology:
+            return self.analysis.words(pieces, parts)
         words = self._lexicon.words(pieces)
         self._phrases.join(words, parts)
         if self.compounds:

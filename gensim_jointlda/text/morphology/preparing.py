@@ -1,0 +1,106 @@
+"""The steps of a `Preparation` that differ when tokens are word forms with open lemmas."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from ...concepts import ConceptMap, fold
+from ..counting import Counts, Limits
+from ..words import CONTINUED, Parts, Piece, Stop, merge, only_tokens
+from .analysers import open_analyser
+from .forms import FormLexicon, Forms
+
+if TYPE_CHECKING:
+    from ..preparation import Preparation
+
+# A dictionary entry is taken to be a lemma if this much of its weight as a form is on itself.
+OWN_LEMMA = 0.2
+
+
+class Morphology:
+    """Splits text into forms, joins phrases and compounds by their lemmas, and gives each token its candidates."""
+
+    def __init__(self, preparation: "Preparation", stop_words: Sequence[str]) -> None:
+        self._preparation, rules = preparation, preparation.rules
+        analyser = open_analyser(preparation.morphology, rules)
+        self.forms = Forms(analyser, rules, stop_words, preparation.pos, preparation.needs_tags)
+        self._lexicon = FormLexicon(self.forms, rules, stop_words, preparation.numbers)
+
+    def words(self, pieces: Sequence[Piece], parts: Parts | None) -> list[str]:
+        """One word for each written form."""
+        words = self._lexicon.words(pieces)
+        self.join(words, parts)
+        return words
+
+    def join(self, words: list[str], parts: Parts | None = None) -> None:
+        """Merge the longest phrases, and compounds of two nouns, in place. The tokens keep their forms."""
+        forms, (keys, beginnings), compounds = self.forms, self._phrases, self._preparation.compounds
+        if not (keys or compounds):
+            return
+        for start, word in enumerate(words[:-1]):
+            if type(word) is Stop or words[start] is CONTINUED:
+                continue
+            key, end, last = forms[word].best, start + 1, 0
+            while key in beginnings and end < len(words) and words[end]:
+                key, end = f"{key}_{forms[words[end]].tail}", end + 1
+                last = end if key in keys else last
+            if not last and compounds and forms[word].opens and type(after := words[start + 1]) is str:
+                last = start + 2 if forms[after].closes else 0
+            if last and only_tokens(words[start:last]):
+                merge(words, start, last, "_".join(words[start:last]), parts)
+
+    def normalise(self, entry: str) -> str | None:
+        """The lemma of a dictionary entry."""
+        words = self._lexicon.words(self._preparation.rules.entry_pieces(entry))
+        places = [place for place, word in enumerate(words) if type(word) is not Stop]
+        words = words[places[0] : places[-1] + 1] if places else []
+        if len(words) != 1:
+            return self.forms.key(words) if words and all(words) else None
+        form = self.forms[words[0]]
+        return str(words[0]) if form.lemmas.get(words[0], 0) >= OWN_LEMMA else form.best
+
+    def lemmas_in(self, vocabulary: Iterable[str]) -> list[str]:
+        """The likeliest lemmas of some tokens, sorted."""
+        return sorted(set(map(self.forms.best, vocabulary)))
+
+    def forms_of(self, entries: Iterable[str], vocabulary: Collection[str]) -> list[str]:
+        """The tokens that most likely have the entries' lemmas. An entry that has none stays."""
+        by_lemma = defaultdict(list)
+        for token in vocabulary:
+            by_lemma[self.forms.best(token)].append(token)
+        return [token for entry in entries for token in by_lemma.get(self.normalise(entry) or "", [entry])]
+
+    def limited_to(self, vocabulary: Collection[str], parts: Parts) -> "Preparation":
+        """The preparation that joins only the phrases and compounds that `vocabulary` has in some form."""
+        joined = sorted((token for token in parts if token in vocabulary), reverse=True)
+        phrases = {self.forms.key(parts[token]): " ".join(parts[token]) for token in joined}
+        limited = replace(self._preparation, phrases=list(phrases.values()), compounds=False)
+        limited.analysis.forms.update(self.forms)
+        return limited
+
+    def select(self, counts: Counts, limits: Limits) -> list[str]:
+        """The forms whose likeliest lemma is within the limits, so that a rare form of a common lemma stays."""
+        best = list(map(self.forms.best, counts.words))
+        by_lemma = copy.deepcopy(counts)
+        by_lemma.rewrite(list(dict.fromkeys(best)), ([lemma] for lemma in best))
+        kept = set(limits.select(by_lemma))
+        return sorted(word for word, lemma in zip(counts.words, best, strict=True) if lemma in kept)
+
+    def concepts(self, tokens: Iterable[str], concepts: ConceptMap | None) -> ConceptMap:
+        """`concepts` with the candidates of every token that it has none for."""
+        language = self._preparation.language
+        given = {} if concepts is None else concepts.analyses.get(language, {})
+        new = {token: self.forms.lemmas(token) for token in set(tokens) if fold(token) not in given}
+        analyses = ConceptMap.from_analyses(new, language)
+        return analyses if concepts is None else concepts | analyses
+
+    @cached_property
+    def _phrases(self) -> tuple[set[str], set[str]]:
+        """The phrases' lemmas, and every proper beginning of one."""
+        entries = (entry for entry in self._preparation.phrases if not entry.isalpha())
+        keys = {key for key in map(self.normalise, entries) if key and "_" in key}
+        return keys, {part for key in keys for part in accumulate(key.split("_")[:-1], "{}_{}".format)}
