@@ -6,7 +6,10 @@ cimport cython
 from cpython.dict cimport PyDict_GetItemWithError
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
+from libc.float cimport FLT_EPSILON
 from libc.stdint cimport int32_t, int64_t, uint64_t
+
+cdef double TIE = 1e-13  # Equal mixtures can differ by rounding once they are scaled.
 
 
 cdef inline uint64_t mix(uint64_t x) noexcept nogil:
@@ -39,102 +42,140 @@ def draw_observed(const int64_t[::1] starts, const int64_t[::1] words, const int
     return np.asarray(observed)
 
 
+cdef inline double dot(const double *left, const double *right, Py_ssize_t size) noexcept nogil:
+    cdef double total = 0
+    cdef Py_ssize_t index
+    for index in range(size):
+        total += left[index] * right[index]
+    return total
+
+
 def cell_probabilities(
     const int64_t[::1] starts, const int64_t[::1] words, const double[:, ::1] mixtures,
     const double[:, ::1] word_topics,
 ):
     """mixtures[document] . word_topics[word], for each cell."""
     cdef double[::1] probabilities = np.empty(words.shape[0])
-    cdef Py_ssize_t document, cell, topic
-    cdef double total
+    cdef Py_ssize_t document, cell
     with nogil:
         for document in range(starts.shape[0] - 1):
             for cell in range(starts[document], starts[document + 1]):
-                total = 0
-                for topic in range(mixtures.shape[1]):
-                    total += mixtures[document, topic] * word_topics[words[cell], topic]
-                probabilities[cell] = total
+                probabilities[cell] = dot(&mixtures[document, 0], &word_topics[words[cell], 0], mixtures.shape[1])
     return np.asarray(probabilities)
+
+
+def count_rivals(
+    const float[:, ::1] rough, Py_ssize_t first_query, Py_ssize_t first_candidate, const double[:, ::1] queries,
+    const double[:, ::1] candidates, int64_t[::1] ahead, int64_t[::1] level,
+):
+    """Add up the candidates that score above, and level with, the one in each query's own row.
+
+    `rough` is a tile of the products of unit rows, in single precision. Close calls are scored again in double.
+    """
+    cdef Py_ssize_t row, column, query, topics = queries.shape[1]
+    cdef int32_t above, below
+    cdef const float *scores
+    cdef float low, high, margin = (topics + 4) * FLT_EPSILON
+    cdef double own, gap
+    with nogil:
+        for row in range(rough.shape[0]):
+            query, scores = first_query + row, &rough[row, 0]
+            own = dot(&queries[query, 0], &candidates[query, 0], topics)
+            low, high, above, below = <float>own - margin, <float>own + margin, 0, 0
+            for column in range(rough.shape[1]):
+                above += scores[column] > high
+                below += scores[column] < low
+            ahead[query] += above
+            if above + below == rough.shape[1]:
+                continue
+            for column in range(rough.shape[1]):
+                if low <= scores[column] <= high:
+                    gap = dot(&queries[query, 0], &candidates[first_candidate + column, 0], topics) - own
+                    ahead[query] += gap > TIE
+                    level[query] += -TIE <= gap <= TIE
+
+
+cdef inline int64_t count_bits(uint64_t x) noexcept nogil:
+    x -= (x >> 1) & 0x5555555555555555ULL
+    x = (x & 0x3333333333333333ULL) + ((x >> 2) & 0x3333333333333333ULL)
+    return (((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL) >> 56
 
 
 @cython.final
 cdef class WindowCounter:
     """Counts the windows that hold each two of a topic's words.
 
-    A word is "open" from the window that it enters to the one that it leaves, and a pair is credited once, when one
-    of the two closes. So the cost is the same for any window size, and memory is `topics * ranks ** 2`.
+    Each word has a bit for each of the latest 64 windows. A token that enters sets its word's bits from the current
+    window on, and one that leaves clears them, so the cost is the same for any window size.
     """
 
-    cdef const int64_t[::1] starts, topics, ranks  # For each word, the topics that list it, and where.
     cdef const int64_t[:, ::1] top
-    cdef int64_t[::1] opened, open_count
-    cdef int32_t[:, ::1] open_ranks
+    cdef uint64_t[::1] present  # The last entry stands for every other word.
     cdef int64_t[:, :, ::1] joint
-    cdef int32_t[::1] tokens
+    cdef int32_t[::1] tokens, found
     cdef readonly int64_t windows
 
     def __init__(self, top):
-        """`top` is (topics, ranks): word numbers from 0, distinct within a row."""
-        places = np.argsort(top, axis=None, kind="stable")
+        """`top` is (topics, ranks), and holds word numbers from 0."""
         self.top = top
-        self.topics, self.ranks = np.divmod(places, top.shape[1])
-        self.starts = np.concatenate([[0], np.bincount(top.ravel()).cumsum()])
-        self.opened = np.full(top.max() + 1, -1, np.int64)
-        self.open_count = np.zeros(len(top), np.int64)
-        self.open_ranks = np.zeros(top.shape, np.int32)
+        self.present = np.zeros(top.max() + 2, np.uint64)
         self.joint = np.zeros((*top.shape, top.shape[1]), np.int64)
-        self.tokens = np.empty(0, np.int32)
+        self.tokens, self.found = np.empty(0, np.int32), np.empty(top.shape[1], np.int32)
 
     def counts(self):
         """(topics, ranks, ranks), symmetric, with each word's own count on the diagonal."""
+        self.tally()
         half = np.asarray(self.joint)
-        return half + half.transpose(0, 2, 1) - half * np.eye(half.shape[1], dtype=np.int64)
+        return np.maximum(half, half.transpose(0, 2, 1))
 
     def add(self, list text not None, dict numbers not None, Py_ssize_t window):
         """Count one document. `numbers` maps tokens to word numbers; a `window` of 0 is the whole document."""
         cdef Py_ssize_t position, length = 0, size = len(text)
+        cdef int32_t other = <int32_t>self.present.shape[0] - 1
         cdef PyObject *number
         PyErr_CheckSignals()
         if self.tokens.shape[0] < size:
             self.tokens = np.empty(2 * size, np.int32)
         while length < min(size, len(text)):  # A token's own __hash__ could shorten the list.
             number = PyDict_GetItemWithError(numbers, text[length])
-            self.tokens[length] = -1 if number == NULL else <object>number
+            self.tokens[length] = other if number == NULL else <int32_t><object>number
             length += 1
         if window == 0 or window > length:
             window = length
         for position in range(window):
-            self.open(self.tokens[position])
+            self.present[self.tokens[position]] |= self.from_now()
         for position in range(window, length):
-            self.windows += 1
-            # As in gensim, a word closes when any of its tokens leaves, though another may still be in the window.
-            self.close(self.tokens[position - window])
-            self.open(self.tokens[position])
-        self.windows += 1
+            self.advance()
+            # As in gensim, a word is gone when any of its tokens leaves, though another may still be in the window.
+            self.present[self.tokens[position - window]] &= ~self.from_now()
+            self.present[self.tokens[position]] |= self.from_now()
+        self.advance()
         for position in range(length - window, length):
-            self.close(self.tokens[position])
+            self.present[self.tokens[position]] &= ~self.from_now()
 
-    cdef inline void open(self, int32_t word) noexcept nogil:
-        cdef int64_t place, topic
-        if word < 0 or self.opened[word] >= 0:
-            return
-        self.opened[word] = self.windows
-        for place in range(self.starts[word], self.starts[word + 1]):
-            topic = self.topics[place]
-            self.open_ranks[topic, self.open_count[topic]] = <int32_t>self.ranks[place]
-            self.open_count[topic] += 1
+    cdef inline uint64_t from_now(self) noexcept nogil:
+        return ~0ULL << (self.windows & 63)
 
-    cdef inline void close(self, int32_t word) noexcept nogil:
-        cdef int64_t place, topic, rank, index, other, kept, since
-        if word < 0 or self.opened[word] < 0:
-            return
-        for place in range(self.starts[word], self.starts[word + 1]):
-            topic, rank, kept = self.topics[place], self.ranks[place], 0
-            for index in range(self.open_count[topic]):
-                other = self.open_ranks[topic, index]
-                since = max(self.opened[word], self.opened[self.top[topic, other]])
-                self.joint[topic, rank, other] += self.windows - since
-                self.open_ranks[topic, kept] = <int32_t>other
-                kept += other != rank
-            self.open_count[topic] = kept
-        self.opened[word] = -1
+    cdef inline void advance(self) noexcept nogil:
+        self.windows += 1
+        if self.windows & 63 == 0:
+            self.tally()
+
+    cdef void tally(self) noexcept nogil:
+        """Count the bits, and start the next 64 windows with the words of the last one."""
+        cdef Py_ssize_t topic, rank, size, first, second, word
+        cdef const int64_t *words
+        cdef uint64_t *present = &self.present[0]
+        cdef int32_t *found = &self.found[0]
+        for topic in range(self.top.shape[0]):
+            words, size = &self.top[topic, 0], 0
+            for rank in range(self.top.shape[1]):
+                found[size] = <int32_t>rank
+                size += present[words[rank]] != 0
+            for first in range(size):
+                for second in range(first + 1):
+                    self.joint[topic, found[first], found[second]] += count_bits(
+                        present[words[found[first]]] & present[words[found[second]]]
+                    )
+        for word in range(self.present.shape[0]):
+            present[word] = -(present[word] >> 63)

@@ -55,6 +55,8 @@ def evaluate(
     tested = {language: _Texts(model, language, collection) for language, collection in given.items()}
     extra = collect("reference texts", reference, model.languages)
     counted = tested | {language: _Texts(model, language, collection) for language, collection in extra.items()}
+    if classifier is not None and sum(texts.labelled for texts in tested.values()) < 2:
+        raise ValueError("classifier is for transfer between languages, which needs labelled documents in two.")
     report = Report()
     _add_topics(report, model, topn)
     for texts in tested.values():

@@ -1,15 +1,16 @@
 """Whether a topic means the same in every language."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import digamma
 
+from .._native.measures import count_rivals
 from .arrays import shares, weight_table
 
-BLOCK_CELLS = 1 << 20
-TIE = 1e-12  # Equal rows can differ by rounding in a matrix product.
+TILE = 512
 
 
 class Retrieval(NamedTuple):
@@ -34,18 +35,16 @@ def translation_retrieval(queries: ArrayLike, candidates: ArrayLike) -> Retrieva
     Row `i` of `candidates` is the translation of query `i`; any further rows only compete. Ties are scored as if
     broken at random, so giving every document the same mixture earns chance. Memory is linear in D.
     """
-    left = np.sqrt(shares(weight_table(queries, "queries")))
-    right = np.sqrt(shares(weight_table(candidates, "candidates")))
+    left = np.sqrt(shares(weight_table(queries, "queries")), dtype=np.float64, order="C")
+    right = np.sqrt(shares(weight_table(candidates, "candidates")), dtype=np.float64, order="C")
     if not 0 < len(left) <= len(right) or left.shape[1] != right.shape[1]:
         raise ValueError(
             f"Need at least one query, each with a candidate over the same topics, not {left.shape} and {right.shape}."
         )
-    ahead, level = np.empty((2, len(left)))
-    step = max(BLOCK_CELLS // len(right), 16)
-    for start in range(0, len(left), step):
-        scores = left[start : start + step] @ right.T
-        for query, row in enumerate(scores, start):
-            ahead[query] = np.count_nonzero(row > row[query] + TIE)
-            level[query] = np.count_nonzero(row >= row[query] - TIE) - ahead[query]
+    ahead, level = np.zeros((2, len(left)), np.int64)
+    rough_left, rough_right = left.astype(np.float32), right.astype(np.float32)
+    for start, first_candidate in product(range(0, len(left), TILE), range(0, len(right), TILE)):
+        rough = rough_left[start : start + TILE] @ rough_right[first_candidate : first_candidate + TILE].T
+        count_rivals(rough, start, first_candidate, left, right, ahead, level)
     first, first_five = (float(np.clip((rank - ahead) / level, 0, 1).mean()) for rank in (1, 5))
     return Retrieval(first, first_five, float(((digamma(ahead + level + 1) - digamma(ahead + 1)) / level).mean()))

@@ -1,6 +1,7 @@
 """How topics relate to categories that are known for the documents."""
 
 from collections.abc import Hashable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.special import entr
 from .arrays import shares, weight_table
 
 Labels = Sequence[Any]  # For each document: a label, a list of labels, or None.
+SEVERAL = (list, tuple, set, frozenset, np.ndarray)
 FOLDS = 5
 SPREAD_MASS = 0.8
 
@@ -41,17 +43,17 @@ class Transfer(NamedTuple):
 
 def label_list(labels: Any) -> list[Hashable]:
     """One document's labels, given as one label, several or None. An empty string and NaN mean no label."""
-    several = labels if isinstance(labels, list | tuple | set | frozenset | np.ndarray) else [labels]
+    several = labels if isinstance(labels, SEVERAL) else [labels]
     return sorted({label for label in several if label is not None and label == label and label != ""}, key=str)
 
 
 def category_agreement(mixtures: ArrayLike, labels: Labels) -> Agreement:
     """Compare (D, K) topic mixtures with known categories. A document counts once for each label that it has."""
-    table, documents, names = _examples(mixtures, labels)
-    categories, members = _memberships(names)
-    mass = (members.T @ table[documents]).T
-    counts = (members.T @ _one_hot(table.argmax(axis=1)[documents], table.shape[1])).toarray()
-    by_category, by_topic, total = counts.sum(axis=1), counts.sum(axis=0), len(documents)
+    table = _mixtures(mixtures, labels)
+    categories, [members] = _memberships(labels)
+    mass = (members.T @ table).T
+    counts = (members.T @ _one_hot(table.argmax(axis=1), table.shape[1])).toarray()
+    by_category, by_topic, total = counts.sum(axis=1), counts.sum(axis=0), members.nnz
 
     separate = _entropy(by_category) + _entropy(by_topic)
     nmi = max(2 * (1 - _entropy(counts.ravel()) / separate), 0) if separate else 1
@@ -82,12 +84,11 @@ def classifier_transfer(
     source and target document. If some are equal, the test runs in five folds, so that no document is classified by a
     model that saw its translation.
     """
-    train, train_rows, train_names = _examples(source, source_labels)
-    test, test_rows, test_names = _examples(target, target_labels)
+    train, test = _mixtures(source, source_labels), _mixtures(target, target_labels)
     if train.shape[1] != test.shape[1]:
         raise ValueError(f"The languages must have the same topics, but have {train.shape[1]} and {test.shape[1]}.")
-    _, members = _memberships(train_names + test_names)
-    train_classes, test_classes = np.split(members.indices, [len(train_rows)])
+    _, members = _memberships(source_labels, target_labels)
+    (train_rows, train_classes), (test_rows, test_classes) = ((_rows(table), table.indices) for table in members)
     train_fold, test_fold = _folds(pairs, len(train), len(test))
     answers = np.full(len(test), -1)
     for fold in np.unique(test_fold):
@@ -95,18 +96,20 @@ def classifier_transfer(
         if kept.any():
             examples, classes, asked = train[train_rows[kept]], train_classes[kept], test[test_fold == fold]
             answers[test_fold == fold] = (
-                _ridge(np.sqrt(examples), classes, np.sqrt(asked))
+                _ridge(examples, classes, asked)
                 if classifier is None
                 else classifier.fit(examples, classes).predict(asked)
             )
-    tested = len(np.unique(test_rows))
+    tested = np.count_nonzero(np.diff(members[1].indptr))
     right = (answers[test_rows] == test_classes).sum()
     return Transfer(float(right / tested), float(np.bincount(test_classes).max() / tested))
 
 
 def _folds(pairs: tuple[Sequence[Hashable], ...] | None, sources: int, targets: int) -> tuple[np.ndarray, np.ndarray]:
     """The fold that leaves out each source document (-1 for none), and the one that tests each target document."""
-    source_keys, target_keys = pairs or ([None] * sources, [None] * targets)
+    if pairs is None:
+        return np.full(sources, -1), np.zeros(targets, dtype=int)
+    source_keys, target_keys = pairs
     if (len(source_keys), len(target_keys)) != (sources, targets):
         raise ValueError("pairs needs a key or None for each source document and for each target document.")
     translated = set(target_keys) - {None}
@@ -116,30 +119,48 @@ def _folds(pairs: tuple[Sequence[Hashable], ...] | None, sources: int, targets: 
 
 
 def _ridge(examples: np.ndarray, classes: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    """Least squares for each class against the rest, with an intercept and a penalty of 1."""
-    known, numbers = np.unique(classes, return_inverse=True)
-    centre = examples.mean(axis=0)
-    centred = examples - centre
-    gram = centred.T @ centred + np.eye(len(centre))
-    weights = np.linalg.solve(gram, (_one_hot(numbers, len(known)).T @ centred).T)
-    return known[((asked - centre) @ weights + np.bincount(numbers) / len(numbers)).argmax(axis=1)]
+    """Least squares on square roots for each class against the rest, with a penalty of 1. Overwrites the tables."""
+    sizes = np.bincount(classes)
+    sums = _one_hot(classes, len(sizes)).T @ np.sqrt(examples, out=examples)
+    centre = sums.sum(axis=0) / len(classes)
+    gram = examples.T @ examples - len(classes) * np.outer(centre, centre) + np.eye(len(centre))
+    weights = np.linalg.solve(gram, sums.T - np.outer(centre, sizes))
+    intercepts = np.where(sizes > 0, sizes / len(classes) - centre @ weights, -np.inf)
+    return (np.sqrt(asked, out=asked) @ weights + intercepts).argmax(axis=1)
 
 
-def _examples(mixtures: ArrayLike, labels: Labels) -> tuple[np.ndarray, np.ndarray, list[Hashable]]:
-    """The mixtures, and a document's row and a label for each label of each document."""
+def _mixtures(mixtures: ArrayLike, labels: Labels) -> np.ndarray:
     table = shares(weight_table(mixtures, "mixtures"))
     if len(labels) != len(table):
         raise ValueError(f"There are {len(labels)} labels for {len(table)} documents. Use None where there is none.")
-    examples = [(row, label) for row, given in enumerate(labels) for label in label_list(given)]
-    if not examples:
+    return table
+
+
+def _memberships(*collections: Labels) -> tuple[list[Hashable], list[sparse.csr_matrix]]:
+    """The categories, and for each collection a (documents, categories) table of ones."""
+    keys = [_hashable(labels) for labels in collections]
+    distinct = {key: number for number, key in enumerate(dict.fromkeys(chain(*keys)))}
+    lists = list(map(label_list, distinct))
+    numbers = {name: number for number, name in enumerate(sorted(dict.fromkeys(chain(*lists)), key=str))}
+    columns = [numbers[name] for name in chain(*lists)]
+    starts = np.cumsum([0, *map(len, lists)])
+    patterns = sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(lists), len(numbers)))
+    members = [patterns[np.fromiter(map(distinct.__getitem__, part), np.intp, len(part))] for part in keys]
+    if not all(table.nnz for table in members):
         raise ValueError("No document has a label.")
-    return table, np.array([row for row, _ in examples]), [label for _, label in examples]
+    return list(numbers), members
 
 
-def _memberships(names: list[Hashable]) -> tuple[list[Hashable], sparse.csr_matrix]:
-    categories = sorted(dict.fromkeys(names), key=str)
-    numbers = {name: number for number, name in enumerate(categories)}
-    return categories, _one_hot(np.array([numbers[name] for name in names]), len(categories))
+def _hashable(labels: Labels) -> list[Hashable]:
+    listed = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
+    if any(issubclass(kind, SEVERAL) for kind in set(map(type, listed))):
+        return [tuple(given) if isinstance(given, SEVERAL) else given for given in listed]
+    return listed
+
+
+def _rows(members: sparse.csr_matrix) -> np.ndarray:
+    """The document of each label."""
+    return np.repeat(np.arange(members.shape[0]), np.diff(members.indptr))
 
 
 def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_matrix:

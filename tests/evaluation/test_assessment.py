@@ -113,6 +113,7 @@ def test_one_language_needs_no_mapping():
         ({"documents": {"en": ["zzz"]}}, "no word that the model knows"),
         ({"documents": {"en": ["goal"]}, "labels": {"en": ["a", "b"]}}, "2 labels for 1"),
         ({"documents": {"en": ["goal"]}, "pairs": {"es": ["a"]}}, "pairs for 'es'"),
+        ({"classifier": DummyClassifier()}, "labelled documents in two"),
         ({"coherence": "npmi"}, "Unknown coherence"),
     ],
 )

@@ -13,7 +13,7 @@ def test_shared_mass_ignores_the_sizes_of_the_languages(counts, expected):
 
 
 def test_retrieval_ranks_by_hellinger_distance_across_blocks(monkeypatch):
-    monkeypatch.setattr(alignment, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(alignment, "TILE", 16)
     rng = np.random.default_rng(0)
     candidates = rng.dirichlet(np.ones(6), 90)
     queries = 0.6 * candidates[:70] + 0.4 * rng.dirichlet(np.ones(6), 70)
@@ -26,6 +26,12 @@ def test_retrieval_ranks_by_hellinger_distance_across_blocks(monkeypatch):
 def test_equal_mixtures_earn_chance():
     same = np.full((20, 7), 1 / 7)
     assert translation_retrieval(same, same) == pytest.approx((1 / 20, 5 / 20, np.mean(1 / np.arange(1, 21))))
+
+
+def test_tells_apart_what_single_precision_cannot():
+    close = np.array([[0.5, 0.5], [0.50001, 0.49999], [0.50002, 0.49998]])
+    assert translation_retrieval(close, close).first == 1
+    assert translation_retrieval(close[:1], close[::-1]).reciprocal_rank == pytest.approx(1 / 3)
 
 
 def test_every_query_needs_a_candidate():
