@@ -34,9 +34,9 @@ class Collection:
         cls, documents: list[Document], model: JointLdaModel, language: str, lexicon: Lexicon, width: int | None
     ) -> "Collection":
         """`width` is as in `Lexicon.levels`."""
-        titles = [document.title or [] for document in documents]
+        titles: list[Any] = [document.title or [] for document in documents]
         if model.preparations[language] is None:
-            titles = [plain_words(title) if isinstance(title, str) else title for title in titles]  # type: ignore[misc]
+            titles = [plain_words(title) if isinstance(title, str) else title for title in titles]
         headlines = list(map(list, model.tokenize(titles, language)))
         whole = [[*title, *text] for title, text in zip(headlines, model.tokenize(documents, language), strict=True)]
         mixtures = np.asarray(model.infer(whole, language), np.float32)

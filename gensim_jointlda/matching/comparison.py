@@ -43,7 +43,7 @@ class Comparison:
 
         With `explore`, also from the pairs that are found with confidence.
         """
-        given = links.plausible(entries, *usage, topics=sides[0].topics.shape[1])
+        given = links.plausible(entries, usage[0], usage[1], topics=sides[0].topics.shape[1])
         comparison = cls(sides, links.weighted(given, *usage), settings)
         for _ in range((LEARNING_ROUNDS if explore else 1) if comparison.both_filled else 0):
             found = comparison._confident() if explore else known[:0]

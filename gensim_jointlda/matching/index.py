@@ -1,5 +1,6 @@
 """CrossLanguageIndex: documents in several languages, searched from any of them."""
 
+import copy
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
@@ -38,7 +39,8 @@ class CrossLanguageIndex:
     Parameters
     ----------
     model
-        A trained model. It prepares raw text, and gives the dictionary and the topics.
+        A trained model. It prepares raw text, and gives the dictionary and the topics. The index keeps it as it is
+        now: later updates do not reach it.
     window
         Match only documents published at most this many days apart. One without a date can match any.
     weights
@@ -63,7 +65,7 @@ class CrossLanguageIndex:
     ) -> None:
         if not isinstance(model, JointLdaModel):
             raise ValueError(f"An index needs a trained JointLdaModel, not {model!r:.60}.")
-        self.model, self._learn = model, learn
+        self.model, self._learn = copy.copy(model), learn
         self._settings = Settings(checked_weights(weights or {}), window_days(window), worker_count(workers), progress)
         self._lexicon = Lexicon(f"{TOPIC}{topic}" for topic in range(model.num_topics))
         self._parts: dict[str, list[Collection]] = {}

@@ -1,8 +1,14 @@
 """What a model knows of its languages, in terms of features: its dictionary, and how common each word is."""
 
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+
 import numpy as np
 from scipy import sparse
 
+from ..common.languages import language_code
+from ..concepts.entries import Analyses
 from ..models import JointLdaModel
 from .collection import Collection
 from .features import Lexicon, count_tokens, widened
@@ -23,8 +29,8 @@ def dictionary_entries(model: JointLdaModel, source: str, target: str, lexicon: 
     # The dictionary as given also has the rare words that the model's vocabulary leaves out.
     if model.concepts is not None and (given := model.concepts.weighted_pairs(source, target)):
         *columns, weights = zip(*given, strict=True)
-        words = [count_tokens([column]) for column in columns]
-        left, right = (lexicon.shares(distinct)[matrix.indices] for matrix, distinct in words)
+        analyses = (model.concepts.analyses.get(language_code(language), {}) for language in (source, target))
+        left, right = map(partial(_entry_features, lexicon), columns, analyses)
         blocks.append((left, right, np.array(weights)[:, None] / max(weights)))
     width = len(lexicon)
     products = [widened(left, width).T @ (widened(right, width) * strength) for left, right, strength in blocks]
@@ -40,6 +46,19 @@ def usage(model: JointLdaModel, language: str, documents: Collection, lexicon: L
     total = len(documents) + PRIOR_DOCUMENTS
     rate = (counts + PRIOR_DOCUMENTS * per_document / (1 + per_document) + 0.5) / (total + 1)
     return Usage(rate, counts + per_document > 0, total)
+
+
+def _entry_features(lexicon: Lexicon, words: Sequence[str], analyses: Analyses) -> sparse.csr_array:
+    """Dictionary words by features. Where documents hold analysed forms, a lemma also stands for its forms."""
+    places, distinct = count_tokens([words])
+    shares, numbers = lexicon.shares(distinct), dict(zip(distinct, count()))
+    readings = [(numbers[lemma], form, p) for form, own in analyses.items() for lemma, p in own if lemma in numbers]
+    if readings:
+        lemmas, forms, weights = zip(*readings, strict=True)
+        readers = sparse.csr_array((weights, (lemmas, range(len(forms)))), shape=(len(distinct), len(forms)))
+        inflected = readers @ lexicon.shares(forms)
+        shares = widened(shares, len(lexicon)).maximum(inflected.minimum(1))
+    return shares[places.indices]
 
 
 def _vocabulary(model: JointLdaModel, language: str) -> list[str]:

@@ -44,7 +44,7 @@ def plausible(entries: sparse.csr_array, source: Usage, target: Usage, topics: i
 
 def weighted(strengths: sparse.coo_array, source: Usage, target: Usage) -> Links:
     """Divide each feature among its links, and weigh links by the rarity of both ends."""
-    rows, columns, width = strengths.row, strengths.col, strengths.shape[0]
+    rows, columns, width = strengths.row.astype(np.int32), strengths.col.astype(np.int32), strengths.shape[0]
 
     def totals(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         by_row = np.bincount(rows, values * target.seen[columns], width)

@@ -80,8 +80,8 @@ class HeadlineTopicMatcher:
             raise ValueError("The published method needs {language: documents} and a dictionary, as a ConceptMap.")
         self._weights = check_share("headline_weight", headline_weight), 1 - headline_weight
         self._topic_words, self._min_tokens = whole("topic_words", topic_words, 1), whole("min_tokens", min_tokens, 0)
-        self._lda = {"num_topics": num_topics, "alpha": 50 / whole("num_topics", num_topics, 1), "eta": 0.01}
-        self._lda |= {"sweeps": sweeps, "random_state": random_state, "workers": workers}
+        self._lda: dict[str, Any] = {"num_topics": num_topics, "alpha": 50 / whole("num_topics", num_topics, 1)}
+        self._lda |= {"eta": 0.01, "sweeps": sweeps, "random_state": random_state, "workers": workers}
         texts = {
             language_code(name): list(chain.from_iterable(read_batches(docs, name, None, {})))
             for name, docs in documents.items()
@@ -91,7 +91,8 @@ class HeadlineTopicMatcher:
             for language, docs in texts.items()
             if Preparation(language).rules.has_tagger and any(document.tokens is None for document in docs)
         }
-        prepared = prepare_corpora(texts, concepts, no_below=1, no_above=1.0, **({"pos": tagged} if tagged else {}))
+        options: dict[str, Any] = {"pos": tagged} if tagged else {}
+        prepared = prepare_corpora(texts, concepts, no_below=1, no_above=1.0, **options)
         self._concepts = prepared.concepts or concepts
         self._sides = {language: self._describe(language, docs, prepared) for language, docs in texts.items()}
 
@@ -145,7 +146,7 @@ class HeadlineTopicMatcher:
         plain = replace(preparation, pos=()) if preparation else Preparation(language)
         headlines, numbers = [], []
         for document in documents:
-            title, (in_title, everywhere) = document.title or [], document_numbers(document)
+            title, (in_title, everywhere) = document.title or (), document_numbers(document)
             tokens = next(plain.tokens([title])) if isinstance(title, str) else title
             headlines.append([*filterfalse(is_number, tokens), *in_title])
             numbers.append(list(dict.fromkeys(everywhere)))

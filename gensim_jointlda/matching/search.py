@@ -112,7 +112,8 @@ class Search:
     ) -> dict[str, np.ndarray]:
         """Each kind of similarity between each query and its (queries, n) candidates, from 0 to about 1."""
         translator = translator or Translator(self.links)
-        query_scales, signals = scales(queries, self.query_masses), {}
+        query_scales = scales(queries, self.query_masses)
+        signals: dict[str, np.ndarray] = {}
         for name in FIELDS:
             scale = query_scales[name][:, None] * self.scales[name][candidates]
             overlap = translator.overlaps(Levels(queries.fields[name]), Levels(self.documents.fields[name]), candidates)

@@ -80,6 +80,23 @@ def test_dictionary_words_that_the_model_never_saw_count():
     assert tie_broken_by([*TEXTS["en"][0], "walrus"], [[*TEXTS["ru"][0], w] for w in ("выдра", "морж")], trained) == 1
 
 
+def test_an_analysed_form_reaches_the_entry_of_its_lemma():
+    concepts = dictionary(1) | ConceptMap([("person", "человек")], ("en", "ru"))
+    concepts |= ConceptMap.from_analyses({"люди": ["человек"]}, "ru")
+    trained = JointLdaModel.from_texts(TEXTS, concepts, num_topics=6, sweeps=5, random_state=0)
+    index = indexed(trained, {"ru": [[*TEXTS["ru"][0], "люди"]]})
+    reasons = index.query([*TEXTS["en"][0], "person"], "en")[0].explain()
+    assert ("person", "люди") in {pair[:2] for pair in reasons.words}
+
+
+def test_updating_the_model_does_not_disturb_an_index():
+    trained = JointLdaModel.from_texts(TEXTS, dictionary(1), num_topics=6, sweeps=5, random_state=0)
+    index = indexed(trained, {"ru": TEXTS["ru"]})
+    before = index.query(TEXTS["en"][0], "en")
+    trained.update_texts(translations(60, seed=3))
+    assert index.query(TEXTS["en"][0], "en") == before
+
+
 def test_a_word_counts_for_more_in_the_headline():
     a, b = word(1, "ru"), word(2, "ru")
     candidates = [Document(tokens=[*TEXTS["ru"][0], text], title=title) for text, title in ((a, b), (b, a))]
