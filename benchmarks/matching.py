@@ -115,6 +115,16 @@ def first_rank(matcher: CrossLanguageIndex | HeadlineTopicMatcher, a: str, b: st
     return float(np.mean([bool(found) and found[0].id == key for key, found in rows]))
 
 
+def query_first_rank(task: Task, a: str, b: str) -> float:
+    """The same with one language in the index, so that nothing is learned and documents do not compete."""
+    hits = []
+    for source, target in ((a, b), (b, a)):
+        queries, targets = task.documents[source], task.documents[target]
+        found = indexed(task.model, {target: targets}).view(source, num_best=1)[queries]
+        hits += [query.id == targets[best[0][0]].id for query, best in zip(queries, found, strict=True)]
+    return float(np.mean(hits))
+
+
 def plain_first_rank(task: Task, a: str, b: str) -> float:
     tokens = {
         language: list(task.model.tokenize([replace(d, text=f"{d.title or ''}\n{d.text}") for d in own], language))
@@ -145,15 +155,14 @@ def pairing(task: Task, kept: tuple[slice, slice]) -> str:
 
 
 def accuracy(*names: str) -> None:
-    print(
-        "set | default | TF-IDF | published | P / R, half of one side | P / R, half of both | paired, no counterparts"
-    )
+    print("set | match | query | TF-IDF | published | P / R, half of one side | of both | paired, no counterparts")
     for name in names or TASKS:
         task = TASKS[name]()
         a, b = task.documents
         half, third = len(task.documents[a]) // 2, len(task.documents[a]) // 3
         ranks = (
             first_rank(indexed(task.model, task.documents), a, b),
+            query_first_rank(task, a, b),
             plain_first_rank(task, a, b),
             first_rank(HeadlineTopicMatcher(task.documents, task.concepts), a, b),
         )

@@ -71,8 +71,9 @@ class Comparison:
 
     @cached_property
     def crowding(self) -> list[np.ndarray]:
+        """How close each document is to everything: to its neighbours or, with none, to an average document."""
         if not self.both_filled:
-            return [np.zeros(len(side), np.float32) for side in self.sides]
+            return [self.search(other).expected_similarities(self.links.rates[other]) for other in (1, 0)]
         return [neighbours.crowding() for neighbours in self.neighbours]
 
     @cached_property

@@ -32,9 +32,9 @@ class CrossLanguageIndex:
     """Finds the documents of one language that say the same as a document of another.
 
     Similarity combines words linked by the model's dictionary, headlines, numbers and dates, shared topics and
-    length. When the index holds documents in both languages, it learns further links from its confident matches, and
-    corrects for documents that are close to everything. It does so at the first search after documents were added,
-    so add them in batches.
+    length, with a correction for documents that are close to everything. When the index holds documents in both
+    languages, it learns further links from its confident matches. It does so at the first search after documents
+    were added, so add them in batches.
 
     Parameters
     ----------

@@ -1,5 +1,6 @@
 """Weighted links between the features of two languages: from the dictionary, and learned from matched documents."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,8 @@ class Links(NamedTuple):
     """`weights` is source features by target features. A document's squared length is its levels times `masses`."""
 
     weights: sparse.csr_array
-    masses: tuple[np.ndarray, np.ndarray]
+    masses: Sequence[np.ndarray]
+    rates: Sequence[np.ndarray]  # The features of an average document, in each language.
 
 
 def plausible(entries: sparse.csr_array, source: Usage, target: Usage, topics: int) -> sparse.coo_array:
@@ -58,7 +60,8 @@ def weighted(strengths: sparse.coo_array, source: Usage, target: Usage) -> Links
     # dictionary that gives one translation and with one that gives twenty.
     linked = np.sqrt(totals(shares**2))
     masses = [((linked[side] + UNLINKED_MASS) * idf[side] ** 2).astype(np.float32) for side in (0, 1)]
-    return Links(sparse.csr_array((weights, (rows, columns)), shape=strengths.shape), (masses[0], masses[1]))
+    rates = [(usage.rate * usage.seen).astype(np.float32) for usage in (source, target)]
+    return Links(sparse.csr_array((weights, (rows, columns)), shape=strengths.shape), masses, rates)
 
 
 def learned(given: sparse.coo_array, sources: sparse.csr_array, targets: sparse.csr_array) -> sparse.coo_array:

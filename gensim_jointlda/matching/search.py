@@ -92,6 +92,13 @@ class Search:
                 bar.update(len(neighbours.positions))
         return Neighbours(*map(np.concatenate, zip(*found, strict=True)))
 
+    def expected_similarities(self, rates: np.ndarray) -> np.ndarray:
+        """Each document's similarity to a query that holds features at these rates."""
+        words = self.documents.fields["words"]
+        held = sparse.csr_array((np.ones_like(words.data), words.indices, words.indptr), words.shape)
+        length = math.sqrt((rates * self.query_masses).sum(dtype=float) + DOUBT["words"])
+        return held @ (rates @ self.links) * self.scales["words"] / length
+
     def all_similarities(self, queries: Collection) -> np.ndarray:
         """Queries by documents, and minus infinity outside the window."""
         everyone = np.arange(len(self.documents), dtype=np.int32)

@@ -44,7 +44,7 @@ def write(path: FilePath, state: State) -> None:
     for number, comparison in enumerate(state.comparisons.values()):
         tables[f"comparison{number}/links"] = comparison.links.weights
         for side in (0, 1):
-            own = {"masses": comparison.links.masses[side]}
+            own = {"masses": comparison.links.masses[side], "rates": comparison.links.rates[side]}
             own |= comparison.neighbours[side]._asdict() if comparison.both_filled else {}
             tables |= {f"comparison{number}/{name}{side}": table for name, table in own.items()}
     for name in [name for name, table in tables.items() if sparse.issparse(table)]:
@@ -106,8 +106,10 @@ class _Reader(NamedTuple):
         width = len(self.arrays[prefix + "links/indptr"]) - 1
         if any(side.postings.shape[0] > width for side in sides):
             raise ValueError(f"{prefix} does not fit the rest")
-        first, second = (self.array(f"{prefix}masses{side}", np.float32, width) for side in (0, 1))
-        links = Links(self.matrix(prefix + "links", np.float32, width, width), (first, second))
+        masses, rates = (
+            [self.array(f"{prefix}{name}{side}", np.float32, width) for side in (0, 1)] for name in ("masses", "rates")
+        )
+        links = Links(self.matrix(prefix + "links", np.float32, width, width), masses, rates)
         comparison = Comparison(sides, links, settings)
         if comparison.both_filled:
             comparison.neighbours = [self.neighbours(prefix, side, sides) for side in (0, 1)]

@@ -161,9 +161,11 @@ def test_an_explanation_adds_up_and_names_true_translations():
         assert why.words[0].source in str(why) and why.topics[0].name in str(why)
 
 
-def test_differences_in_score_are_differences_in_explained_similarity():
-    found = indexed(model(), {"ru": TEXTS["ru"]}).query(TEXTS["en"][0], "en")
-    assert np.ptp([match.explain().similarity - match.score for match in found]) < 1e-5
+def test_a_document_about_everything_is_marked_down_even_with_no_documents_in_the_querys_language():
+    everything = [word(n, "ru") for n in range(900)]
+    found = indexed(model(), {"ru": [*TEXTS["ru"], everything]}).query(TEXTS["en"][0], "en", topn=121)
+    corrections = {match.id: match.explain().similarity - match.score for match in found if match.id in (0, 1, 120)}
+    assert corrections[120] > max(corrections[0], corrections[1]) + 0.05
 
 
 def test_a_view_behaves_as_a_gensim_index(index):
