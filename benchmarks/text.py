@@ -1,5 +1,6 @@
-"""Raw text to tokens and to bags of words, beside the usual recipes: `python -m benchmarks.text [speed|memory|shared]`.
+"""Raw text to tokens and to bags of words, beside the usual recipes: `python -m benchmarks.text [PART...]`.
 
+The parts are speed, throughput, memory and shared.
 The usual recipe needs spaCy's small trained pipelines `en_core_web_sm` and `de_core_news_sm`. Times are CPU seconds.
 """
 
@@ -64,6 +65,9 @@ def speed() -> None:
         for name, way in ways.items():
             ours = seconds(partial(way, language, texts))
             print(f"  {name}: {ours:.2f} s, {usual / ours:.1f}x")
+
+
+def throughput() -> None:
     texts = [document.text for document in documents("20newsgroups", "en")]
     theirs = seconds(lambda: gensim_bags(texts))
     ours = seconds(lambda: [prepare_corpora({"en": texts}, progress=False)])
@@ -101,6 +105,6 @@ def shared() -> None:
 
 
 if __name__ == "__main__":
-    for part in (speed, memory, shared):
+    for part in (speed, throughput, memory, shared):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -54,7 +54,7 @@ def _rows(model: "JointLdaModel", documents: Iterable["Document"], with_language
             places = [place for place, own in enumerate(languages) if own == language]
             tokens = list(model.tokenize([batch[place] for place in places], language))
             mixtures = model.infer(tokens, language).astype(float).round(DECIMALS)
-            columns = {"language": [language] * len(places)} if with_language else {}
+            columns: dict[str, list[Any]] = {"language": [language] * len(places)} if with_language else {}
             columns |= {"label": model.predict_labels(tokens, language)} if labels else {}
             for name, values in (columns | {"topics": mixtures.tolist()}).items():
                 for place, value in zip(places, values, strict=True):

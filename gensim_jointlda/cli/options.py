@@ -41,7 +41,7 @@ def option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _column(holds: str) -> Any:
-    return Option(metavar="NAME", help=f"The column or key of {holds}.")
+    return Option(metavar="[LANG=]NAME", help=f"The column or key of {holds}.")
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ class Reading:
     """The options for reading documents."""
 
     text_column: Annotated[list[str] | None, _column("the text; repeat to join several. 1, 2, ... if no header")] = None
-    tokens_column: Annotated[str | None, _column("final tokens")] = None
-    id_column: Annotated[str | None, _column("ids")] = None
-    title_column: Annotated[str | None, _column("titles")] = None
-    label_column: Annotated[str | None, _column("labels")] = None
-    pair_column: Annotated[str | None, _column("what translations have in common")] = None
-    date_column: Annotated[str | None, _column("dates")] = None
+    tokens_column: Annotated[list[str] | None, _column("final tokens")] = None
+    id_column: Annotated[list[str] | None, _column("ids")] = None
+    title_column: Annotated[list[str] | None, _column("titles")] = None
+    label_column: Annotated[list[str] | None, _column("labels")] = None
+    pair_column: Annotated[list[str] | None, _column("what translations have in common")] = None
+    date_column: Annotated[list[str] | None, _column("dates")] = None
     day_first: Annotated[bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None
-    language_column: Annotated[str | None, _column("each document's language")] = None
+    language_column: Annotated[list[str] | None, _column("each document's language")] = None
     detect_language: Annotated[
         bool, Option("--detect-language", help="Tell each document's language in sources without LANG=.")
     ] = False
@@ -70,6 +70,11 @@ class Reading:
 
         language, path = split_source(source)
         options = {option.name: getattr(self, option.name) for option in fields(self)}
+        for name, arguments in self._columns().items():
+            names = [column for meant, column in arguments if meant in (None, language)]
+            if len(names) > 1 and name != "text_column":
+                raise ValueError(f"--{name.replace('_', '-')} is given twice for {source}. Give one column.")
+            options[name] = names or None
         options["language"] = language or comma_separated(self.language)
         options["detect_language"] = self.detect_language and language is None
         return read_documents(path, dates=dates or self.date_column is not None, **options)
@@ -89,7 +94,14 @@ class Reading:
         """The documents of each source. A missing one is an error before any is read."""
         if (self.detect_language or self.language) and all(split_source(source)[0] for source in sources):
             raise ValueError("--language and --detect-language apply to sources given as PATH, not as LANG=PATH.")
+        named = {None, *(split_source(source)[0] for source in sources)}
+        if unused := [meant for own in self._columns().values() for meant, _ in own if meant not in named]:
+            raise ValueError(f"A column is named for {unused[0]!r}, but no source is given as {unused[0]}=PATH.")
         return [self.documents(source, dates) for source in sources]
+
+    def _columns(self) -> dict[str, list[tuple[str | None, str]]]:
+        given = {option.name: getattr(self, option.name) for option in fields(self) if option.name.endswith("_column")}
+        return {name: list(map(split_language, arguments or ())) for name, arguments in given.items()}
 
     def for_model(self, model: "JointLdaModel", sources: Sequence[str]) -> "Reading":
         """These options, with detection choosing among the model's languages."""

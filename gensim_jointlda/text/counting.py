@@ -110,7 +110,7 @@ class Limits:
         size, total = counts.filled_documents, tokens.sum()
         # An automatic limit gives way when it would take the substance of a corpus, as it does in small or narrow ones.
         usual = max(1, round(math.log10(max(size, 1)) - 0.2))
-        fewest = self.no_below or next(n for n in range(usual, 0, -1) if tokens[documents < n].sum() <= total / 3)
+        fewest = self.no_below or next(n for n in range(usual, 0, -1) if tokens[documents < n].sum() <= total / 2)
         shares = (0.5, 0.9, 1) if size >= 100 else (1,)
         share = self.no_above or next(s for s in shares if tokens[documents > s * size].sum() <= total / 3)
         kept = np.flatnonzero((documents >= fewest) & (documents <= share * size))

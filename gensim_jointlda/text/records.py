@@ -72,7 +72,10 @@ def _folder(folder: Path, columns: Columns) -> Iterator[Record]:
         yield from chain.from_iterable(read_records(folder / name, columns) for name in used)
         return
     if columns.chosen:
-        raise ValueError(f"{folder} holds text files, which have no columns. Leave the column options out.")
+        raise ValueError(
+            f"{folder} holds text files, which have no columns. Leave the column options out, or limit them to "
+            "another source, as in --text-column es=story."
+        )
     by_language = all(len(name.parts) > 1 and is_language(name.parts[0]) for name in used)
     for name in used:
         folders = list(name.parts[:-1])

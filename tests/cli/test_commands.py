@@ -79,6 +79,16 @@ def test_one_file_with_both_languages(saved, mixed, tmp_path, how, capsys):
     assert [(row["id"], row["language"]) for row in rows[:3]] == [("en-1", "en"), ("es-1", "es"), ("en-2", "en")]
 
 
+def test_a_column_for_each_language(saved, tmp_path):
+    with open(tmp_path / "both.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [("a", "b"), *((a.text, b.text) for a, b in zip(*sample_texts().values(), strict=True))]
+        )
+    sources = [f"{code}={tmp_path / 'both.csv'}" for code in ("en", "es")]
+    model = train(tmp_path, *sources, "--text-column", "English=a", "--text-column", "es=b", *OPTIONS)
+    assert same_topics(model, JointLdaModel.load(saved))
+
+
 def test_labels_seed_words_and_text_options(tmp_path, capsys):
     (tmp_path / "stop.txt").write_text("# mine\nGoal\nteam, player\n")
     more = ["--stop-words", f"en={tmp_path / 'stop.txt'}", "--no-lemmas", "--no-below", 3, "--sweeps", 30]
@@ -146,6 +156,7 @@ for arguments in ["--help"], ["topics", {str(saved)!r}], ["infer", {str(saved)!r
         (["train", "en=a.txt", "--labels", "--out", "m"], "no document has one"),
         (["train", "en=a.txt", "--seed-words", "goal", "--out", "m"], "NAME=LANG:WORDS"),
         (["train", "en=a.txt", "--pos", "NOUN", "--out", "m"], "trained spaCy pipeline"),
+        (["train", "en=a.txt", "--id-column", "fr=key", "--out", "m"], "no source is given as fr=PATH"),
         (["topics", "a.txt"], "a.txt"),
     ],
 )

@@ -24,7 +24,7 @@ def tokens(language, text, **options):
         ("ES", "Los Estados compraron casas rojas", "estado comprar casa rojo"),
         ("de", "Die Häuser und die DATEN", "haus datum"),
         ("fr", "L’État et l'homme", "état homme"),
-        ("zh", "學校的老師使用Excel表格和café", "学校 老师 excel 表格 café"),
+        ("zh", "學校的老師使用Excel表格和café", "学校 老师 使用 excel 表格 café"),
         ("ja", "男は警察に逮捕されたと述べた。", "男 警察 逮捕 述べる"),
         ("th", "รัฐบาลไทยและนโยบายน้ำ", "รัฐบาล ไทย นโยบาย น้ำ"),
         ("hi", "सरकार ने किताबों की दुकान", "सरकार किताब दुकान"),

@@ -21,11 +21,14 @@ _RULES: dict[str, type[Rules]] = {
 }
 _SPACY_CODES = {"no": "nb"}
 _LEMMA_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs"}
-# spaCy lists these as stop words, though their English translations are not.
+# spaCy lists these as stop words, though they carry topics and other languages' lists keep their translations.
 _CONTENT_WORDS = {
     "bo": "ལོ ལམ ས",
     "de": "recht rechte rechten jahr jahre jahren tag tage tagen zeit mittel",
+    "en": "amount bottom call empty front move name show side top",
     "es": "estado estados acuerdo cuenta día días verdad",
+    "zh": "上升 严重 个人 串行 举行 产生 人民 任务 使用 促进 保险 允许 决定 准备 加入 反应 召开 复杂 安全 完成 "
+    "实现 宣布 帮助 应用 战斗 扩大 特点 移动 练习 结果 联系 范围 行为 行动 要求 规定 问题 防止 限制 零",
 }
 
 

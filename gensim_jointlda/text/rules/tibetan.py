@@ -37,7 +37,7 @@ class Tibetan(Rules):
 
     def phrases(self, tokens: Mapping[str, str]) -> Phrases:
         headwords = {key: token for key, token in tokens.items() if key.partition(TSHEG)[0] not in _CASE_PARTICLES}
-        inflected = {}
+        inflected: dict[str, str] = {}
         for key, token in headwords.items():
             if key.endswith("འ"):  # This letter gives way to any affixed particle.
                 inflected |= dict.fromkeys([key[:-1], key[:-1] + "ས", key[:-1] + "ར"], token)
