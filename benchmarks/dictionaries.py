@@ -1,6 +1,6 @@
 """Loading, resolving and learning dictionaries, beside the usual ways: `python -m benchmarks.dictionaries`.
 
-The rivals need pandas and systran-align (fast_align). Times are CPU seconds, the best of three.
+The rivals need pandas and systran-align (fast_align). Times are CPU seconds, the best of three but for fast_align.
 """
 
 import bz2
@@ -122,11 +122,13 @@ def aligning(language: str) -> None:
             re.findall(r"\w+", line.lower()) for article in articles for line in article.text.split("\n")
         ]
     task = f"aligning {len(sentences['en']):,} sentences, en-{language}"
-    compare(task, seconds(ConceptMap.from_parallel, sentences), fast_align=seconds(fast_align, sentences))
+    start = time.process_time()
+    rival, rival_seconds = fast_align(sentences), time.process_time() - start
+    compare(task, seconds(ConceptMap.from_parallel, sentences), fast_align=rival_seconds)
     muse = dictionary(f"muse.en-{language}.txt.gz", ("en", language))
     english, foreign, right = set(muse.words("en")), set(muse.words(language)), set(muse.pairs("en", language))
     results = {f"threshold {t}": ConceptMap.from_parallel(sentences, t).pairs("en", language) for t in (0.2, 0.4)}
-    for name, pairs in (results | {"fast_align at 0.2": fast_align(sentences)}).items():
+    for name, pairs in (results | {"fast_align at 0.2": rival}).items():
         checked = [(a, b) in right for a, b in pairs if a != b and a in english and b in foreign]
         print(f"  {name}: {len(pairs):,} pairs, {sum(checked):,} of {len(checked):,} in MUSE ({mean(checked):.1%})")
 

@@ -11,6 +11,7 @@ from ..tables import fold
 from .limits import MAX_BYTES
 
 IDENTITY = re.compile(r"\d{8}-[a-z]")
+HEADER = re.compile(r"\s*#[^\t]*\t *([a-zA-Z]{2,3}) *(?:\t|$)")
 KIND = re.compile(r"(?:([\w-]+):)?lemma")
 
 
@@ -27,6 +28,6 @@ def read_wordnet(path: Path) -> Entries:
             # Some wordnets mark adjective satellites with "s", and the Chinese one joins particles with "+".
             word = fold((word if word.isascii() else word.partition("+")[0]).replace("_", " "))
             synsets[identifier.replace("-s", "-a")].append((language_code(lemma[1]) if lemma[1] else default, word))
-        elif identifier.startswith("#") and re.fullmatch("[a-z]{2,3}", kind):
-            default = language_code(kind)
+        elif header := HEADER.match("\t".join(row)):
+            default = language_code(header[1])
     return Entries.build(synsets=([(IDENTIFIER, identifier), *members] for identifier, members in synsets.items()))
