@@ -41,10 +41,11 @@ def name(
     from ..models import JointLdaModel
 
     check_output(out or model, [names])
-    loaded = JointLdaModel.load(model)  # Not mapped, since the file is about to be replaced.
+    saved = JointLdaModel.load(model)  # Not mapped, since the file is about to be replaced.
+    loaded = saved if isinstance(saved, JointLdaModel) else saved.model  # A file saved from a view stays one.
     before = loaded.topic_names
     loaded.load_topic_names(names)
-    loaded.save(out or model)
+    saved.save(out or model)
     for topic, (old, new) in enumerate(zip(before, loaded.topic_names, strict=True)):
         if old != new:
             print(f"Topic {topic}: {new or '(no name)'}" + (f", was {old}" if old else ""))

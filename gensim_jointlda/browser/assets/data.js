@@ -41,7 +41,10 @@ function decodeArrays(node) {
 // A sparse matrix is {starts, columns, values}, row by row.
 
 function sparseRow({ starts, columns, values }, row) {
-  return range(starts[row + 1] - starts[row]).map((offset) => ({ column: columns[starts[row] + offset], value: values[starts[row] + offset] }));
+  return range(starts[row + 1] - starts[row]).map((offset) => ({
+    column: columns[starts[row] + offset],
+    value: values[starts[row] + offset],
+  }));
 }
 
 function sparseCell({ starts, columns, values }, row, column) {
@@ -96,7 +99,11 @@ function indexDocuments({ words, documents: { ids, text } }) {
 }
 
 /** Searching ignores case, accents, vowel points and a closing syllable mark. */
-const searchKey = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|\u0f0b$/g, "");
+const searchKey = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|\u0f0b$/g, "");
 
 const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 const STACKED = /[\p{sc=Tibetan}\p{sc=Myanmar}\p{sc=Khmer}]/u; // These need taller lines and larger type.
@@ -122,7 +129,9 @@ languages.forEach((language, index) => {
     topicDocuments: once(() => transpose(documents.mixtures, topics.length)),
     documentWords: once(() => indexDocuments(language)),
     wordKeys: once(() => words.map(searchKey)),
-    formKeys: once(() => documents.text.pieces.map((piece, id) => (documents.text.words[id] < 0 ? "" : searchKey(piece)))),
+    formKeys: once(() =>
+      documents.text.pieces.map((piece, id) => (documents.text.words[id] < 0 ? "" : searchKey(piece))),
+    ),
     titleKeys: once(() => documents.titles.map(searchKey)),
   });
 });

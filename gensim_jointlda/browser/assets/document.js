@@ -22,7 +22,9 @@ function documentList(language, entries, word) {
   const item = ({ row, share }) => {
     const pieces = documentPieces(language, row, word === undefined ? SNIPPET_PIECES : Infinity);
     const start = Math.max(0, pieces.findIndex((piece) => piece.word === word) - 8);
-    const excerpt = pieces.slice(start, start + SNIPPET_PIECES).map((piece) => [piece.word === word ? h("mark", {}, piece.text) : piece.text, separator(language, row)]);
+    const excerpt = pieces
+      .slice(start, start + SNIPPET_PIECES)
+      .map((piece) => [piece.word === word ? h("mark", {}, piece.text) : piece.text, separator(language, row)]);
     const isTitled = Boolean(language.documents.titles[row]);
     const snippet = pieces.length > 0 && native(language, "span.snippet", {}, start > 0 && "… ", excerpt);
     return h(
@@ -33,7 +35,13 @@ function documentList(language, entries, word) {
         { href: documentUrl(language, row), dir: language.direction },
         isTitled && native(language, "strong", {}, documentTitle(language, row)),
         snippet,
-        h("span.facts", {}, share !== undefined && meter(share, percent(share, 0), language.colour), !isTitled && h("bdi", {}, documentTitle(language, row)), documentFacts(language, row)),
+        h(
+          "span.facts",
+          {},
+          share !== undefined && meter(share, percent(share, 0), language.colour),
+          !isTitled && h("bdi", {}, documentTitle(language, row)),
+          documentFacts(language, row),
+        ),
       ),
     );
   };
@@ -47,10 +55,17 @@ function documentView(options, code, position) {
   const { documents } = language;
   const shares = mixture(language, row);
   const pieces = documentPieces(language, row);
-  const wordTopic = new Map([...new Set(pieces.map(({ word }) => word))].map((word) => [word, word < 0 ? undefined : likeliestTopic(language, word, shares)]));
+  const wordTopic = new Map(
+    [...new Set(pieces.map(({ word }) => word))].map((word) => [
+      word,
+      word < 0 ? undefined : likeliestTopic(language, word, shares),
+    ]),
+  );
   // A small share that no word accounts for is only the prior.
   const used = new Set(wordTopic.values());
-  const main = shares.filter(({ topic, share }) => used.has(topic) || share >= shares[0].share / 4).slice(0, COLOURED_TOPICS);
+  const main = shares
+    .filter(({ topic, share }) => used.has(topic) || share >= shares[0].share / 4)
+    .slice(0, COLOURED_TOPICS);
   const places = new Map(main.map(({ topic }, place) => [topic, place]));
   const colour = (topic) => `var(--topic-${places.get(topic)})`;
 
@@ -58,7 +73,10 @@ function documentView(options, code, position) {
   const piece = ({ text, word }) => {
     const topic = wordTopic.get(word);
     const attributes = places.has(topic) && { title: `Topic ${topic}`, class: `coloured place-${places.get(topic)}` };
-    return [word < 0 ? text : h("a", { href: wordUrl(language, word), tabindex: -1, ...attributes }, text), separator(language, row)];
+    return [
+      word < 0 ? text : h("a", { href: wordUrl(language, word), tabindex: -1, ...attributes }, text),
+      separator(language, row),
+    ];
   };
   const text = native(language, "p.text", {}, pieces.map(piece));
   const spotlight = (topic) => () => (text.dataset.spotlight = places.get(topic) ?? "");
@@ -67,28 +85,55 @@ function documentView(options, code, position) {
     words.sort(descending((word) => sparseCell(language.wordTopics, word, topic)));
     return h(
       "li",
-      { "--colour": colour(topic), onmouseenter: spotlight(topic), onfocusin: spotlight(topic), onmouseleave: spotlight(), onfocusout: spotlight() },
+      {
+        "--colour": colour(topic),
+        onmouseenter: spotlight(topic),
+        onfocusin: spotlight(topic),
+        onmouseleave: spotlight(),
+        onfocusout: spotlight(),
+      },
       topicLink(topic),
       meter(share, percent(share, 0), colour(topic)),
-      h("span.chips", {}, words.slice(0, 5).map((word) => wordLink(language, word))),
+      h(
+        "span.chips",
+        {},
+        words.slice(0, 5).map((word) => wordLink(language, word)),
+      ),
     );
   };
   const rest = 1 - sum(main.map(({ share }) => share));
-  const closest = (other) => card([languageTag(other), " documents closest to it"], documentList(other, closestDocuments(language, row, other, 5)));
-  const title = documents.titles[row] ? native(language, "bdi", {}, documents.titles[row]) : h("bdi", {}, documentTitle(language, row));
+  const closest = (other) =>
+    card(
+      [languageTag(other), " documents closest to it"],
+      documentList(other, closestDocuments(language, row, other, 5)),
+    );
+  const title = documents.titles[row]
+    ? native(language, "bdi", {}, documents.titles[row])
+    : h("bdi", {}, documentTitle(language, row));
   return [
-    heading([languageTag(language), documents.titles[row] && h("bdi", {}, documents.ids[row]), documentFacts(language, row)], title),
+    heading(
+      [languageTag(language), documents.titles[row] && h("bdi", {}, documents.ids[row]), documentFacts(language, row)],
+      title,
+    ),
     h(
       "div.spread",
       {},
       card(
         "Text",
-        pieces.length ? text : note(documents.hasTexts ? "This document is empty." : "A model holds no texts. Build the page with the documents to read them here."),
-        documents.text.cut[row] > 0 && note("The page holds only the start of this long document. Its mixture is that of the whole."),
+        pieces.length
+          ? text
+          : note(
+              documents.hasTexts
+                ? "This document is empty."
+                : "A model holds no texts. Build the page with the documents to read them here.",
+            ),
+        documents.text.cut[row] > 0 &&
+          note("The page holds only the start of this long document. Its mixture is that of the whole."),
       ),
       card(
         "Mixture",
-        documents.weights[row] === 0 && note("The model knows none of this document’s words, so these shares are only its prior."),
+        documents.weights[row] === 0 &&
+          note("The model knows none of this document’s words, so these shares are only its prior."),
         h("ul.mixture", {}, main.map(entry)),
         rest >= 0.005 && note(`Other topics: ${percent(rest, 0)}.`),
       ),
@@ -116,13 +161,36 @@ function documentsView(options, code = languages[0].code) {
   const pages = Math.max(1, Math.ceil(total / PAGE_SIZE));
   const page = Math.min(pages, Math.max(1, Number.parseInt(options.get("page")) || 1));
   const [start, end] = [(page - 1) * PAGE_SIZE, Math.min(total, page * PAGE_SIZE)];
-  const entries = topic === undefined ? range(end - start).map((offset) => ({ row: start + offset })) : bestDocuments(language, topic, end).best.slice(start);
-  const turn = (to, label) => to >= 1 && to <= pages && h("a.button", { href: url(["documents", code], { ...filter, page: to }) }, label);
-  const tab = (other) => h("a.button", { href: url(["documents", other.code], filter), "aria-current": other === language && "page" }, languageTag(other));
+  const entries =
+    topic === undefined
+      ? range(end - start).map((offset) => ({ row: start + offset }))
+      : bestDocuments(language, topic, end).best.slice(start);
+  const turn = (to, label) =>
+    to >= 1 && to <= pages && h("a.button", { href: url(["documents", code], { ...filter, page: to }) }, label);
+  const tab = (other) =>
+    h(
+      "a.button",
+      { href: url(["documents", other.code], filter), "aria-current": other === language && "page" },
+      languageTag(other),
+    );
   const listLeftOut = () => download(`left-out-${code}.txt`, leftOutRanges(documents).join("\n") + "\n");
   return [
-    h("div.top", {}, heading("Documents", topic === undefined ? plural(total, "document") : topicLink(topic)), isMultilingual && h("div.actions", {}, languages.map(tab))),
-    h("div.actions.holdings", {}, note(documents.summary), documents.ids.length < documents.total && button("List those left out, by position", listLeftOut)),
-    card(`Page ${number(page)} of ${number(pages)}`, documentList(language, entries), h("div.actions", {}, turn(page - 1, "← Previous"), turn(page + 1, "Next →"))),
+    h(
+      "div.top",
+      {},
+      heading("Documents", topic === undefined ? plural(total, "document") : topicLink(topic)),
+      isMultilingual && h("div.actions", {}, languages.map(tab)),
+    ),
+    h(
+      "div.actions.holdings",
+      {},
+      note(documents.summary),
+      documents.ids.length < documents.total && button("List those left out, by position", listLeftOut),
+    ),
+    card(
+      `Page ${number(page)} of ${number(pages)}`,
+      documentList(language, entries),
+      h("div.actions", {}, turn(page - 1, "← Previous"), turn(page + 1, "Next →")),
+    ),
   ];
 }

@@ -19,7 +19,8 @@ function h(selector, attributes = {}, ...children) {
   return fill(element, attributes, children);
 }
 
-const svg = (tag, attributes, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const number = new Intl.NumberFormat("en").format;
 const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -48,12 +49,19 @@ const heading = (eyebrow, ...title) => h("header.heading", {}, h("p.eyebrow", {}
 const button = (label, onclick) => h("button", { type: "button", onclick }, label);
 
 const wordUrl = (language, word) => url(["word", language.code, language.words[word]]);
-const wordLink = (language, word) => native(language, "a.word", { href: wordUrl(language, word) }, language.words[word]);
-const learnedMark = () => h("span.learned", { title: "The model learned this translation; the dictionary lacks it" }, "learned");
-const translationLink = ({ language, word, isLearned }) => h("span.translation", {}, wordLink(language, word), isLearned && learnedMark());
+const wordLink = (language, word) =>
+  native(language, "a.word", { href: wordUrl(language, word) }, language.words[word]);
+const learnedMark = () =>
+  h("span.learned", { title: "The model learned this translation; the dictionary lacks it" }, "learned");
+const translationLink = ({ language, word, isLearned }) =>
+  h("span.translation", {}, wordLink(language, word), isLearned && learnedMark());
 
 function table(selector, headers, rows) {
-  const head = h("tr", {}, headers.map((header) => (header.tagName === "TH" ? header : h("th", { scope: "col" }, header))));
+  const head = h(
+    "tr",
+    {},
+    headers.map((header) => (header.tagName === "TH" ? header : h("th", { scope: "col" }, header))),
+  );
   return h("div.scroller", {}, h(`table${selector}`, {}, h("thead", {}, head), h("tbody", {}, rows)));
 }
 

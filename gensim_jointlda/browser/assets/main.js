@@ -1,6 +1,14 @@
 // The address after "#" says which view to show, so that links, reloading and the back button work.
 
-const VIEWS = { "": overviewView, topic: topicView, document: documentView, documents: documentsView, word: wordView, search: searchView, names: namesView };
+const VIEWS = {
+  "": overviewView,
+  topic: topicView,
+  document: documentView,
+  documents: documentsView,
+  word: wordView,
+  search: searchView,
+  names: namesView,
+};
 const main = document.querySelector("main");
 const searchBox = document.querySelector("#search input");
 const pageTitle = document.title;
@@ -21,7 +29,8 @@ function show() {
   const view = Object.hasOwn(VIEWS, name) ? VIEWS[name](options, ...parts) : missingView("This address names no view.");
   main.replaceChildren(h("div.view", {}, view));
   document.title = name ? `${main.querySelector("h1").textContent} – ${pageTitle}` : pageTitle;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
   if (searchBox.value !== (options.get("q") ?? "")) searchBox.value = options.get("q") ?? "";
   scrollTo(0, history.state?.scroll ?? 0);
 }
@@ -65,5 +74,12 @@ show();
 
 // Build the indexes while the reader looks at the first view, so that no click waits for one.
 for (const language of languages) {
-  for (const build of [language.topicDocuments, language.documentWords, language.wordKeys, language.formKeys, language.titleKeys]) setTimeout(build, 50);
+  for (const build of [
+    language.topicDocuments,
+    language.documentWords,
+    language.wordKeys,
+    language.formKeys,
+    language.titleKeys,
+  ])
+    setTimeout(build, 50);
 }

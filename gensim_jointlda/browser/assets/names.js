@@ -22,15 +22,21 @@ function rename(topic, name) {
   withStorage((storage) => storage.setItem(STORAGE_KEY, JSON.stringify(edits)));
 }
 
-const headWords = topics.map((topic) => languages.map((language) => rankedWords(language, topic, DEFAULT_RELEVANCE, 7)));
+const headWords = topics.map((topic) =>
+  languages.map((language) => rankedWords(language, topic, DEFAULT_RELEVANCE, 7)),
+);
 
 /** A topic is titled in the first language, unless only another has it. */
 const leadLanguage = (topic) => languages[model.onlyIn[topic] ?? 0];
-const headText = (topic, language, count) => headWords[topic][language.index].slice(0, count).map(({ word }) => language.words[word]);
-const headPhrase = (topic, language, count) => native(language, "bdi", {}, headText(topic, language, count).join(" · "));
-const topicTitle = (topic) => (topicName(topic) ? h("bdi", {}, topicName(topic)) : headPhrase(topic, leadLanguage(topic), 3));
+const headText = (topic, language, count) =>
+  headWords[topic][language.index].slice(0, count).map(({ word }) => language.words[word]);
+const headPhrase = (topic, language, count) =>
+  native(language, "bdi", {}, headText(topic, language, count).join(" · "));
+const topicTitle = (topic) =>
+  topicName(topic) ? h("bdi", {}, topicName(topic)) : headPhrase(topic, leadLanguage(topic), 3);
 
-const topicLink = (topic) => h("a.topic", { href: url(["topic", topic]) }, h("span.badge", {}, topic), topicTitle(topic));
+const topicLink = (topic) =>
+  h("a.topic", { href: url(["topic", topic]) }, h("span.badge", {}, topic), topicTitle(topic));
 
 function topicWordLines(topic) {
   return languages.map((language) => h("div.line", { "--colour": language.colour }, headPhrase(topic, language, 7)));
@@ -70,7 +76,9 @@ function namesView() {
     heading("Names", "Name the topics"),
     card(
       "Take the names back to the model",
-      note("Names show at once throughout this page, and stay in this browser. To keep them with the model, export them and run one of these."),
+      note(
+        "Names show at once throughout this page, and stay in this browser. To keep them with the model, export them and run one of these.",
+      ),
       h("pre", {}, 'jointlda name MODEL topic-names.json\nmodel.load_topic_names("topic-names.json")'),
       button("Export names", exportNames),
     ),

@@ -8,7 +8,10 @@ const othersThan = (language) => languages.filter((other) => other !== language)
 function rankedWords(language, topic, relevance, count) {
   const { starts, columns, values } = language.topicWords;
   const [words, probabilities] = [columns, values].map((array) => array.subarray(starts[topic], starts[topic + 1]));
-  const scores = Float64Array.from(probabilities, (p, place) => p / language.marginals[words[place]] ** (1 - relevance));
+  const scores = Float64Array.from(
+    probabilities,
+    (p, place) => p / language.marginals[words[place]] ** (1 - relevance),
+  );
   return bestIndexes(scores, count).map((place) => ({
     language,
     word: words[place],
@@ -38,7 +41,13 @@ function translations(language, word, other, topic) {
     .map(({ column, value }) => {
       const probability = sparseCell(other.wordTopics, column, topic);
       const share = topic === undefined ? 1 : (probability * other.rates[topic]) / other.marginals[column];
-      return { language: other, word: column, probability, isLearned: value < 0, score: Math.abs(value) * (share || UNLISTED_SHARE) };
+      return {
+        language: other,
+        word: column,
+        probability,
+        isLearned: value < 0,
+        score: Math.abs(value) * (share || UNLISTED_SHARE),
+      };
     })
     .filter(({ score }) => score > 0)
     .sort(descending(({ score }) => score));
@@ -89,7 +98,8 @@ function bestDocuments(language, topic, count) {
   const { starts, columns, values } = language.topicDocuments();
   const [rows, shares] = [columns, values].map((array) => array.subarray(starts[topic], starts[topic + 1]));
   const scores = new Float32Array(rows.length);
-  for (let place = 0; place < rows.length; place++) scores[place] = shares[place] * language.documents.weights[rows[place]];
+  for (let place = 0; place < rows.length; place++)
+    scores[place] = shares[place] * language.documents.weights[rows[place]];
   const best = bestIndexes(scores, count).map((place) => ({ row: rows[place], share: shares[place] / WHOLE }));
   return { best, total: rows.length };
 }
@@ -121,7 +131,8 @@ function closestDocuments(language, row, other, count) {
   const scores = new Float32Array(other.documents.ids.length);
   for (let candidate = 0; candidate < scores.length; candidate++) {
     let overlap = 0;
-    for (let place = target.starts[candidate]; place < target.starts[candidate + 1]; place++) overlap += wanted[target.members[place]];
+    for (let place = target.starts[candidate]; place < target.starts[candidate + 1]; place++)
+      overlap += wanted[target.members[place]];
     scores[candidate] = Math.min(1, overlap / target.norms[candidate]);
   }
   const topicWeight = scores.some(Boolean) ? 0.3 : 1;
