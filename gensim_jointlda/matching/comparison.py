@@ -15,6 +15,7 @@ from .search import CANDIDATES, DEFAULT_WEIGHTS, SIGNALS, Search, Settings
 
 LEARNING_ROUNDS = 2
 LEARNING_LEAD = 0.15  # The share of its similarity by which a pair must lead its rivals.
+NEARLY_ALL = 0.9  # With this share of the documents paired, another round would add little.
 LEARNING_DOCUMENTS = 3000
 LEARNING_CELLS = 200_000_000  # Pairs of features counted in a round.
 FIT_SHARPNESS = 30
@@ -55,6 +56,8 @@ class Comparison:
                 break
             paired = (widened(side.fields["words"][pairs[:, n]], given.shape[0]) for n, side in enumerate(sides))
             comparison = cls(sides, links.weighted(links.learned(given, *paired), *usage), settings)
+            if len(found) >= NEARLY_ALL * min(*map(len, sides), LEARNING_DOCUMENTS):
+                break
         return comparison
 
     def search(self, side: int) -> Search:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._native.correlation import correlate
+
 IDF_POWER = 0.45  # On each side of a link.
 UNLINKED_MASS = 0.005  # What a feature with no link adds to the length of a document.
 GIVEN_TRUST = 0.5  # The correlation expected of a dictionary entry,
@@ -13,7 +15,7 @@ GIVEN_DOCUMENTS = 2  # and how many documents that expectation is worth.
 TOPIC_STRENGTH = 0.03
 LEAST_CORRELATION = 0.25
 NEAR_BEST = 0.8
-BLOCK_CELLS = 4_000_000
+MOST_NEW_LINKS = 16
 
 
 class Usage(NamedTuple):
@@ -46,7 +48,7 @@ def plausible(entries: sparse.csr_array, source: Usage, target: Usage, topics: i
 
 def weighted(strengths: sparse.coo_array, source: Usage, target: Usage) -> Links:
     """Divide each feature among its links, and weigh links by the rarity of both ends."""
-    rows, columns, width = strengths.row.astype(np.int32), strengths.col.astype(np.int32), strengths.shape[0]
+    (rows, columns), width = _ends(strengths), strengths.shape[0]
 
     def totals(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         by_row = np.bincount(rows, values * target.seen[columns], width)
@@ -70,40 +72,16 @@ def learned(given: sparse.coo_array, sources: sparse.csr_array, targets: sparse.
     Row i of `sources` is paired with row i of `targets`. A given link moves from its own strength towards its
     correlation. A new link needs two pairs, and to be nearly the best link of both its features.
     """
-    held = [(documents > 0).astype(np.float32) for documents in (sources, targets)]
-    holders, pairs = held[0].T.tocsr(), sources.shape[0] + 1
-    counts = [np.bincount(documents.indices, minlength=given.shape[0]).astype(np.float32) for documents in held]
-
-    def correlation(both: np.ndarray, rows: np.ndarray, columns: np.ndarray, prior: np.ndarray | float) -> np.ndarray:
-        a, b = counts[0][rows], counts[1][columns]
-        phi = np.maximum(both - a * b / pairs, 0) / np.sqrt(a * b * (1 - a / pairs) * (1 - b / pairs) + 1e-9)
-        return (phi * (a + b) / 2 + GIVEN_DOCUMENTS * prior) / ((a + b) / 2 + GIVEN_DOCUMENTS)
-
-    given_both, found = np.zeros(given.nnz, np.float32), []
-    work = np.cumsum(holders @ np.diff(held[1].indptr).astype(float))
-    ends = np.searchsorted(work, np.arange(BLOCK_CELLS, work[-1], BLOCK_CELLS))
-    bounds = np.unique([0, *ends, len(work)]).tolist()
-    for first, last in zip(bounds, bounds[1:], strict=False):
-        together = holders[first:last] @ held[1]
-        inside = np.flatnonzero((given.row >= first) & (given.row < last))
-        given_both[inside] = _cells(together, given.row[inside] - first, given.col[inside])
-        together.data -= 1  # One pair proves nothing, and a wrong pair must not confirm itself.
-        together.eliminate_zeros()
-        together = together.tocoo()
-        strengths = correlation(together.data, together.row + first, together.col, 0)
-        strong = strengths > LEAST_CORRELATION
-        found.append((strengths[strong], together.row[strong] + first, together.col[strong]))
-
-    strengths, rows, columns = map(np.concatenate, zip(*found, strict=True))
-    updated = correlation(given_both, given.row, given.col, GIVEN_TRUST * given.data)
-    near_best = np.ones(len(strengths), bool)
-    for new_ends, given_ends in ((rows, given.row), (columns, given.col)):
-        best = np.zeros(given.shape[0])
-        np.maximum.at(best, np.concatenate([new_ends, given_ends]), np.concatenate([strengths, updated], dtype=float))
-        near_best &= strengths >= NEAR_BEST * best[new_ends]
-    new = sparse.csr_array((strengths[near_best], (rows[near_best], columns[near_best])), shape=given.shape)
-    return new.maximum(sparse.csr_array((updated, (given.row, given.col)), shape=given.shape)).tocoo()
+    priors = sparse.csr_array((GIVEN_TRUST * given.data.astype(float), _ends(given)), shape=given.shape)
+    priors.data, (strengths, rows, columns) = correlate(
+        sources.T.tocsr(), targets, priors, GIVEN_DOCUMENTS, LEAST_CORRELATION, NEAR_BEST, MOST_NEW_LINKS
+    )
+    new = sparse.csr_array((strengths, (rows, columns)), shape=given.shape)
+    best = new.maximum(priors).max(axis=0).toarray().ravel()
+    new.data *= new.data >= NEAR_BEST * best[new.indices]
+    return new.maximum(priors).tocoo()
 
 
-def _cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return matrix[rows, columns] if len(rows) else np.zeros(0)
+def _ends(links: sparse.coo_array) -> tuple[np.ndarray, np.ndarray]:
+    """As the kernels take them."""
+    return links.row.astype(np.int32), links.col.astype(np.int32)

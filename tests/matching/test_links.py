@@ -4,7 +4,7 @@ from scipy import sparse
 from gensim_jointlda.matching import links
 
 
-def test_learning_keeps_what_pairs_confirm_and_finds_what_the_dictionary_lacks(monkeypatch):
+def test_learning_keeps_what_pairs_confirm_and_finds_what_the_dictionary_lacks():
     held = (np.random.default_rng(0).random((200, 30)) < 0.2).astype(np.uint8)
     held[:, 29] = np.arange(200) == 0
     sources, targets = sparse.csr_array(held), sparse.csr_array(held[:, ::-1])
@@ -14,8 +14,10 @@ def test_learning_keeps_what_pairs_confirm_and_finds_what_the_dictionary_lacks(m
     assert np.argwhere(strengths > 0.8).tolist() == [[n, 29 - n] for n in range(29)]
     assert not strengths[29].any(), "one pair is no evidence"
 
-    monkeypatch.setattr(links, "BLOCK_CELLS", 500)
-    np.testing.assert_array_equal(links.learned(given, sources, targets).toarray(), strengths)
+
+def test_repeated_documents_teach_nothing_about_their_words():
+    held = sparse.csr_array(np.repeat(np.arange(50)[:, None] < 5, 40, axis=1).astype(np.uint8))
+    assert links.learned(sparse.coo_array((40, 40)), held, held).nnz == 0
 
 
 def test_a_well_attested_strength_is_pearsons_correlation():
