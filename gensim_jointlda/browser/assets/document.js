@@ -1,7 +1,7 @@
 // One document, and lists of documents.
 
 const PAGE_SIZE = 30;
-const SNIPPET_PIECES = 100;
+const SNIPPET_CHARACTERS = 160;
 const COLOURED_TOPICS = 6;
 
 const documentUrl = (language, row) => url(["document", language.code, language.documents.positions[row] + 1]);
@@ -17,16 +17,28 @@ function documentFacts({ documents }, row) {
   return [date && h("time", {}, date), labels.map((label) => h("bdi.tag", {}, label))];
 }
 
-/** Links to documents, from entries {row, share}. A word, if given, is shown in its context. */
+/** The start of a document, or a word in its context. Laying out some scripts is slow, so it is kept short. */
+function snippet(language, row, word) {
+  const pieces = documentPieces(language, row);
+  const start = Math.max(0, pieces.findIndex((piece) => piece.word === word) - 8);
+  const element = native(language, "span.snippet", {}, start > 0 && "… ");
+  let length = 0;
+  for (const piece of pieces.slice(start)) {
+    if (length > SNIPPET_CHARACTERS) {
+      element.append("…");
+      break;
+    }
+    element.append(piece.word === word ? h("mark", {}, piece.text) : piece.text, separator(language, row));
+    length += piece.text.length;
+  }
+  element.normalize();
+  return element;
+}
+
+/** Links to documents, from entries {row, share}. */
 function documentList(language, entries, word) {
   const item = ({ row, share }) => {
-    const pieces = documentPieces(language, row, word === undefined ? SNIPPET_PIECES : Infinity);
-    const start = Math.max(0, pieces.findIndex((piece) => piece.word === word) - 8);
-    const excerpt = pieces
-      .slice(start, start + SNIPPET_PIECES)
-      .map((piece) => [piece.word === word ? h("mark", {}, piece.text) : piece.text, separator(language, row)]);
     const isTitled = Boolean(language.documents.titles[row]);
-    const snippet = pieces.length > 0 && native(language, "span.snippet", {}, start > 0 && "… ", excerpt);
     return h(
       "li",
       {},
@@ -34,7 +46,7 @@ function documentList(language, entries, word) {
         "a",
         { href: documentUrl(language, row), dir: language.direction },
         isTitled && native(language, "strong", {}, documentTitle(language, row)),
-        snippet,
+        snippet(language, row, word),
         h(
           "span.facts",
           {},

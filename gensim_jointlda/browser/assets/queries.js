@@ -105,9 +105,9 @@ function bestDocuments(language, topic, count) {
 }
 
 /** A document's text as pieces {text, word}; `word` is negative where the model does not count the piece. */
-function documentPieces(language, row, limit = Infinity) {
+function documentPieces(language, row) {
   const { starts, sequence, pieces, words } = language.documents.text;
-  const ids = sequence.subarray(starts[row], Math.min(starts[row + 1], starts[row] + limit));
+  const ids = sequence.subarray(starts[row], starts[row + 1]);
   return Array.from(ids, (id) => ({ text: pieces[id], word: words[id] }));
 }
 
