@@ -1,6 +1,6 @@
 # The topics of new documents, with the topics' words held fixed.
 
-from lanes cimport lanes, v_add, v_load, v_mul, v_splat, v_store, v_sub, v_total
+from lanes cimport lanes, v_add, v_div, v_load, v_mul, v_splat, v_store, v_sub, v_total
 from libc.math cimport fabsf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
@@ -21,7 +21,7 @@ cdef inline void share_word(
         v_store(share + at, weight)
         sums = v_add(sums, weight)
         at += LANES
-    scale = v_splat(1 / max(v_total(sums), <float>1e-36))
+    scale = v_div(v_splat(1), v_add(v_total(sums), v_splat(1e-36)))
     at = 0
     while at < width:
         weight = v_mul(v_load(share + at), scale)

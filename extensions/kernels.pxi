@@ -1,5 +1,7 @@
 include "random.pxi"
-include "documents.pxi"
+include "packed.pxi"
+include "drawing.pxi"
+include "sweep.pxi"
 include "sampler.pxi"
 include "normaliser.pxi"
 include "inference.pxi"

@@ -1,7 +1,13 @@
 /* Sixteen floats at a time, for AVX-512, AVX2 and any other processor.
  *
  * Every version does the same IEEE operations in the same order, so all give the same bits.
- * A packed entry is `topic << 16 | count`.
+ *
+ *   v_swapped(a, bit)        lane i gets a[i ^ bit]
+ *   v_blend(a, b, bit)       lane i gets b[i] if i & bit, else a[i]
+ *   v_if_above(x, y, a, b)   a where x > y, else b
+ *   v_matches(p, topic)      a bit for each packed entry, `topic << 16 | count`, of this topic with a count
+ *   v_counts_less(p, topic)  the packed entries' counts, less one for this topic
+ *   v_gather(p, row)         row[topic] for each packed entry; plain loads beat the gather instruction
  */
 #include <stdint.h>
 
@@ -21,39 +27,43 @@ INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
 #endif
 
 #define EACH_LANE for (int i = 0; i < 16; i++)
+#define LANES_WITH(bit) ((bit) == 8 ? 0xFF00 : (bit) == 4 ? 0xF0F0 : (bit) == 2 ? 0xCCCC : 0xAAAA)
+#define ROW_AT(i) row[p[i] >> 16]
+#define EIGHT(f, i) f(i), f(i + 1), f(i + 2), f(i + 3), f(i + 4), f(i + 5), f(i + 6), f(i + 7)
 
 #if defined(__AVX512F__)
 
 typedef __m512 lanes;
 #define ARITHMETIC(name, symbol) INLINE lanes v_##name(lanes a, lanes b) { return _mm512_##name##_ps(a, b); }
-#define SHIFTED(a, by) \
-    _mm512_castsi512_ps(_mm512_alignr_epi32(_mm512_castps_si512(a), _mm512_setzero_si512(), 16 - by))
 
 INLINE lanes v_splat(float x) { return _mm512_set1_ps(x); }
 INLINE lanes v_load(const float *p) { return _mm512_loadu_ps(p); }
 INLINE void v_store(float *p, lanes a) { _mm512_storeu_ps(p, a); }
+INLINE float v_first(lanes a) { return _mm_cvtss_f32(_mm512_castps512_ps128(a)); }
 INLINE lanes v_from_int(const int32_t *p) { return _mm512_cvtepi32_ps(_mm512_loadu_si512(p)); }
 INLINE lanes v_from_short(const uint16_t *p) {
     return _mm512_cvtepi32_ps(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)p)));
 }
-INLINE lanes v_packed_weights(const uint32_t *p, const float *row) {
-    __m512i entries = _mm512_loadu_si512(p);
-    lanes counts = _mm512_cvtepi32_ps(_mm512_and_si512(entries, _mm512_set1_epi32(0xFFFF)));
-    return _mm512_mul_ps(counts, _mm512_i32gather_ps(_mm512_srli_epi32(entries, 16), row, 4));
+INLINE lanes v_swapped(lanes a, int bit) {
+    __m512i order = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    return _mm512_permutexvar_ps(_mm512_xor_si512(order, _mm512_set1_epi32(bit)), a);
 }
-INLINE unsigned v_packed_matches(const uint32_t *p, uint32_t topic) {
+INLINE lanes v_blend(lanes a, lanes b, int bit) { return _mm512_mask_mov_ps(a, LANES_WITH(bit), b); }
+INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) {
+    return _mm512_mask_mov_ps(b, _mm512_cmp_ps_mask(x, y, _CMP_GT_OQ), a);
+}
+INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) {
     __m512i rest = _mm512_sub_epi32(_mm512_loadu_si512(p), _mm512_set1_epi32((int)(topic << 16 | 1)));
     return _mm512_cmplt_epu32_mask(rest, _mm512_set1_epi32(0xFFFF));
 }
-INLINE lanes v_cumulate(lanes a) {
-    a = _mm512_add_ps(a, SHIFTED(a, 8));
-    a = _mm512_add_ps(a, SHIFTED(a, 4));
-    a = _mm512_add_ps(a, SHIFTED(a, 2));
-    return _mm512_add_ps(a, SHIFTED(a, 1));
+INLINE lanes v_counts_less(const uint32_t *p, uint32_t topic) {
+    __m512i counts = _mm512_and_si512(_mm512_loadu_si512(p), _mm512_set1_epi32(0xFFFF));
+    return _mm512_cvtepi32_ps(_mm512_mask_sub_epi32(counts, v_matches(p, topic), counts, _mm512_set1_epi32(1)));
 }
-INLINE lanes v_last(lanes a) { return _mm512_permutexvar_ps(_mm512_set1_epi32(15), a); }
-INLINE float v_first(lanes a) { return _mm_cvtss_f32(_mm512_castps512_ps128(a)); }
-INLINE unsigned v_greater(lanes a, lanes b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+INLINE lanes v_gather(const uint32_t *p, const float *row) {
+    __m256 low = _mm256_setr_ps(EIGHT(ROW_AT, 0)), high = _mm256_setr_ps(EIGHT(ROW_AT, 8));
+    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+}
 
 #elif defined(__AVX2__)
 
@@ -63,68 +73,68 @@ INLINE lanes halves(__m256 low, __m256 high) { lanes a = {low, high}; return a; 
     return halves(_mm256_##name##_ps(a.low, b.low), _mm256_##name##_ps(a.high, b.high)); }
 #define INTEGERS(p) _mm256_loadu_si256((const __m256i *)(p))
 #define SHORTS(p) _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(p))))
+#define SWAPPED(a) (bit == 4 ? _mm256_permute2f128_ps(a, a, 1) \
+    : bit == 2 ? _mm256_permute_ps(a, 0x4E) : _mm256_permute_ps(a, 0xB1))
+#define BLEND(a, b) (bit == 4 ? _mm256_blend_ps(a, b, 0xF0) \
+    : bit == 2 ? _mm256_blend_ps(a, b, 0xCC) : _mm256_blend_ps(a, b, 0xAA))
+#define IF_ABOVE(half) _mm256_blendv_ps(b.half, a.half, _mm256_cmp_ps(x.half, y.half, _CMP_GT_OQ))
+#define MATCH_BITS(p) (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(half_matches(p, topic)))
+#define COUNTS_LESS(p) _mm256_cvtepi32_ps( \
+    _mm256_add_epi32(_mm256_and_si256(INTEGERS(p), _mm256_set1_epi32(0xFFFF)), half_matches(p, topic)))
 
 INLINE lanes v_splat(float x) { return halves(_mm256_set1_ps(x), _mm256_set1_ps(x)); }
 INLINE lanes v_load(const float *p) { return halves(_mm256_loadu_ps(p), _mm256_loadu_ps(p + 8)); }
 INLINE void v_store(float *p, lanes a) { _mm256_storeu_ps(p, a.low); _mm256_storeu_ps(p + 8, a.high); }
+INLINE float v_first(lanes a) { return _mm_cvtss_f32(_mm256_castps256_ps128(a.low)); }
 INLINE lanes v_from_int(const int32_t *p) {
     return halves(_mm256_cvtepi32_ps(INTEGERS(p)), _mm256_cvtepi32_ps(INTEGERS(p + 8)));
 }
 INLINE lanes v_from_short(const uint16_t *p) { return halves(SHORTS(p), SHORTS(p + 8)); }
-INLINE __m256 half_weights(__m256i entries, const float *row) {
-    __m256 counts = _mm256_cvtepi32_ps(_mm256_and_si256(entries, _mm256_set1_epi32(0xFFFF)));
-    return _mm256_mul_ps(counts, _mm256_i32gather_ps(row, _mm256_srli_epi32(entries, 16), 4));
+INLINE lanes v_swapped(lanes a, int bit) {
+    return bit == 8 ? halves(a.high, a.low) : halves(SWAPPED(a.low), SWAPPED(a.high));
 }
-INLINE lanes v_packed_weights(const uint32_t *p, const float *row) {
-    return halves(half_weights(INTEGERS(p), row), half_weights(INTEGERS(p + 8), row));
+INLINE lanes v_blend(lanes a, lanes b, int bit) {
+    return bit == 8 ? halves(a.low, b.high) : halves(BLEND(a.low, b.low), BLEND(a.high, b.high));
 }
-INLINE unsigned half_matches(__m256i entries, uint32_t topic) {
-    __m256i rest = _mm256_sub_epi32(entries, _mm256_set1_epi32((int)(topic << 16 | 1)));
-    __m256i small = _mm256_cmpeq_epi32(rest, _mm256_min_epu32(rest, _mm256_set1_epi32(0xFFFE)));
-    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(small));
+INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) { return halves(IF_ABOVE(low), IF_ABOVE(high)); }
+INLINE __m256i half_matches(const uint32_t *p, uint32_t topic) {
+    __m256i rest = _mm256_sub_epi32(INTEGERS(p), _mm256_set1_epi32((int)(topic << 16 | 1)));
+    return _mm256_cmpeq_epi32(rest, _mm256_min_epu32(rest, _mm256_set1_epi32(0xFFFE)));
 }
-INLINE unsigned v_packed_matches(const uint32_t *p, uint32_t topic) {
-    return half_matches(INTEGERS(p), topic) | half_matches(INTEGERS(p + 8), topic) << 8;
-}
-#define ADD_SHIFTED(a, by) { \
-    __m256i order = _mm256_sub_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(by)); \
-    __m256 low = _mm256_permutevar8x32_ps(a.low, order), high = _mm256_permutevar8x32_ps(a.high, order); \
-    a.low = _mm256_add_ps(a.low, _mm256_blend_ps(low, _mm256_setzero_ps(), (1 << by) - 1)); \
-    a.high = _mm256_add_ps(a.high, _mm256_blend_ps(high, low, (1 << by) - 1)); }
-INLINE lanes v_cumulate(lanes a) {
-    a.high = _mm256_add_ps(a.high, a.low);
-    ADD_SHIFTED(a, 4) ADD_SHIFTED(a, 2) ADD_SHIFTED(a, 1)
-    return a;
-}
-INLINE lanes v_last(lanes a) {
-    __m256 last = _mm256_permutevar8x32_ps(a.high, _mm256_set1_epi32(7));
-    return halves(last, last);
-}
-INLINE float v_first(lanes a) { return _mm_cvtss_f32(_mm256_castps256_ps128(a.low)); }
-INLINE unsigned v_greater(lanes a, lanes b) {
-    return (unsigned)(_mm256_movemask_ps(_mm256_cmp_ps(a.low, b.low, _CMP_GT_OQ))
-                      | _mm256_movemask_ps(_mm256_cmp_ps(a.high, b.high, _CMP_GT_OQ)) << 8);
+INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) { return MATCH_BITS(p) | MATCH_BITS(p + 8) << 8; }
+INLINE lanes v_counts_less(const uint32_t *p, uint32_t topic) { return halves(COUNTS_LESS(p), COUNTS_LESS(p + 8)); }
+INLINE lanes v_gather(const uint32_t *p, const float *row) {
+    return halves(_mm256_setr_ps(EIGHT(ROW_AT, 0)), _mm256_setr_ps(EIGHT(ROW_AT, 8)));
 }
 
 #else
 
 typedef struct { float at[16]; } lanes;
 #define BY_LANE(value) lanes out; EACH_LANE out.at[i] = value; return out;
-#define AS_BITS(test) unsigned bits = 0; EACH_LANE bits |= (unsigned)(test) << i; return bits;
 #define ARITHMETIC(name, symbol) INLINE lanes v_##name(lanes a, lanes b) { BY_LANE(a.at[i] symbol b.at[i]) }
+#define MATCHES (p[i] - (topic << 16 | 1) < 0xFFFF)
 
 INLINE lanes v_splat(float x) { BY_LANE(x) }
 INLINE lanes v_load(const float *p) { BY_LANE(p[i]) }
 INLINE void v_store(float *p, lanes a) { EACH_LANE p[i] = a.at[i]; }
+INLINE float v_first(lanes a) { return a.at[0]; }
 INLINE lanes v_from_int(const int32_t *p) { BY_LANE((float)p[i]) }
 INLINE lanes v_from_short(const uint16_t *p) { BY_LANE((float)p[i]) }
-INLINE lanes v_packed_weights(const uint32_t *p, const float *row) { BY_LANE((float)(p[i] & 0xFFFF) * row[p[i] >> 16]) }
-INLINE unsigned v_packed_matches(const uint32_t *p, uint32_t topic) { AS_BITS(p[i] - (topic << 16 | 1) < 0xFFFF) }
-INLINE lanes add_shifted(lanes a, int by) { BY_LANE(i < by ? a.at[i] : a.at[i] + a.at[i - by]) }
-INLINE lanes v_cumulate(lanes a) { return add_shifted(add_shifted(add_shifted(add_shifted(a, 8), 4), 2), 1); }
-INLINE lanes v_last(lanes a) { return v_splat(a.at[15]); }
-INLINE float v_first(lanes a) { return a.at[0]; }
-INLINE unsigned v_greater(lanes a, lanes b) { AS_BITS(a.at[i] > b.at[i]) }
+INLINE lanes v_swapped(lanes a, int bit) { BY_LANE(a.at[i ^ bit]) }
+INLINE lanes v_blend(lanes a, lanes b, int bit) { BY_LANE(i & bit ? b.at[i] : a.at[i]) }
+INLINE float either(int first, float a, float b) {  /* A mask, since compilers would branch on random data. */
+    union { float value; int32_t bits; } x = {a}, y = {b};
+    x.bits = (x.bits & -first) | (y.bits & ~-first);
+    return x.value;
+}
+INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) { BY_LANE(either(x.at[i] > y.at[i], a.at[i], b.at[i])) }
+INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) {
+    unsigned bits = 0;
+    EACH_LANE bits |= (unsigned)MATCHES << i;
+    return bits;
+}
+INLINE lanes v_counts_less(const uint32_t *p, uint32_t topic) { BY_LANE((float)((int32_t)(p[i] & 0xFFFF) - MATCHES)) }
+INLINE lanes v_gather(const uint32_t *p, const float *row) { BY_LANE(ROW_AT(i)) }
 
 #endif
 
@@ -132,4 +142,18 @@ ARITHMETIC(add, +)
 ARITHMETIC(sub, -)
 ARITHMETIC(mul, *)
 ARITHMETIC(div, /)
-INLINE float v_total(lanes a) { return v_first(v_last(v_cumulate(a))); }
+
+/* The sum of the lanes, in every lane. */
+INLINE lanes v_total(lanes a) {
+    a = v_add(a, v_swapped(a, 8));
+    a = v_add(a, v_swapped(a, 4));
+    a = v_add(a, v_swapped(a, 2));
+    return v_add(a, v_swapped(a, 1));
+}
+
+#define EXCHANGE(bit) EACH_LANE if (!(i & bit)) { \
+    lanes upper = rows[i], lower = rows[i + bit]; \
+    rows[i] = v_blend(upper, v_swapped(lower, bit), bit); \
+    rows[i + bit] = v_blend(v_swapped(upper, bit), lower, bit); }
+
+INLINE void v_transpose(lanes *rows) { EXCHANGE(8) EXCHANGE(4) EXCHANGE(2) EXCHANGE(1) }

@@ -13,7 +13,7 @@ from .kernels import kernels
 # Entries times topics in one call to the kernel: enough to be worth a thread, and short enough for Ctrl-C.
 BATCH_CELLS = 1 << 21
 BOUND_STEPS = 10
-OWN = 1.0
+OWN = 0.0
 
 
 class Inference(NamedTuple):

@@ -18,7 +18,7 @@ from .workspace import Workspace
 TOKEN = np.dtype([("row", np.uint32), ("topic", np.uint16), ("edge", np.uint16)])
 RUN = np.dtype([("start", np.int64), ("size", np.int32), ("word", np.int32)])
 ROW_UNIT = 16
-ROW_TOKENS = 65_535
+ROW_TOKENS = 65_534  # A moving token is counted twice for a moment.
 MOST_BLOCKS = 64
 SMALLEST_CELL = 8192
 LONGEST_RUN = 2048
@@ -40,7 +40,7 @@ class Rows:
         self.most_entries = int(np.minimum(row_lengths, topics).sum())
         self.packed = not dense and _packing_pays(row_lengths, topics)
         if self.packed:
-            sizes = (np.minimum(row_lengths, topics) // LANES + 1) * 2 * LANES // ROW_UNIT
+            sizes = (np.minimum(row_lengths + 1, topics) // LANES + 1) * 2 * LANES // ROW_UNIT
         else:
             sizes = np.full(len(row_lengths), width_of(topics) // ROW_UNIT)
         self.start = np.concatenate(([0], np.cumsum(sizes)))

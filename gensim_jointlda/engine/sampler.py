@@ -47,11 +47,11 @@ class Sampler:
         kernel = self._kernels[0]
         for language in languages:
             for runs in _batches(self.layout.runs_of(language, active & ~placed)):
-                kernel.draw_from_documents(runs, self._next_seed())
+                kernel.place_in_topics(runs, self._next_seed())
         self.documents[:] = 0
         for language in languages:
             for runs in _batches(self.layout.runs_of(language, active)):
-                kernel.draw_edges(runs, edges.share, self._next_seed())
+                kernel.place_on_edges(runs, edges.share, self._next_seed())
                 kernel.count_in_documents(runs)
                 kernel.count_in_concepts(runs, self.totals[language])
         self.row_lengths = self.document_counts().sum(axis=1)
@@ -70,11 +70,7 @@ class Sampler:
         self.pseudo_tokens = padded(self.priors.pseudo_tokens(self.edges))
         rows = len(self.edges.reach) // len(self.prior)
         self._prior_sums = self.prior.sum(axis=0, dtype=float) * rows
-        kernel = kernels().Kernel
-        size = kernel.scratch_size(self.counts.shape[1], self.layout.streams, np.diff(self.edges.first).max())
-        self._kernels = [
-            kernel(self, self.layout.streams, aligned_zeros(size, np.float32)) for _ in range(self._workers)
-        ]
+        self._kernels = [kernels().Kernel(self, aligned_zeros) for _ in range(self._workers)]
 
     def sweep(self, measure: bool = False) -> float:
         """Resample every active token once. If `measure`, return the sum of the logs of their total weights."""

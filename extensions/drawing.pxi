@@ -1,0 +1,172 @@
+# Draws a topic for each of up to sixteen tokens, in proportion to (n_dk + alpha_k) * row_k.
+#
+# Lane i holds the weights at positions i, i + 16, i + 32 ... A draw picks a lane by its sum, then a position in the
+# lane. Each step is a short loop over all the tokens, so the processor never waits for one token's result.
+
+from lanes cimport (
+    first_bit, lanes, v_add, v_counts_less, v_from_short, v_gather, v_if_above, v_load, v_matches, v_mul, v_splat,
+    v_store, v_transpose,
+)
+from libc.stdint cimport int32_t, uint16_t, uint32_t
+from records cimport LANES
+
+
+cdef struct Dense:
+    char unused
+
+cdef struct Packed:
+    char unused
+
+# Compiles a function once for each way to keep a document's counts.
+ctypedef fused Counts:
+    Dense
+    Packed
+
+
+cdef struct Draws:
+    # Given, for each token:
+    uint16_t* document[LANES]
+    const float* alpha[LANES]
+    float* row[LANES]
+    float* running[LANES]          # scratch: each lane's running sum
+    float smoothing[LANES][LANES]  # packed: the lanes' sums of alpha * row
+    int32_t own[LANES]             # packed: the token's topic, which its document still counts
+    # Found:
+    float sums[LANES][LANES]
+    int32_t width[LANES]
+    int32_t position[LANES]
+    int32_t own_position[LANES]
+    int32_t topic[LANES]
+    float target[LANES]
+    float total[LANES]
+
+
+cdef void weigh_dense(Draws* draws, Py_ssize_t tokens, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t token, at
+    cdef lanes sums
+    cdef const uint16_t* counts
+    cdef const float* alpha
+    cdef const float* row
+    cdef float* running
+    for token in range(tokens):
+        counts, alpha, row, running = draws.document[token], draws.alpha[token], draws.row[token], draws.running[token]
+        sums = v_mul(v_add(v_from_short(counts), v_load(alpha)), v_load(row))
+        at = LANES
+        while at < width:
+            v_store(running + at - LANES, sums)
+            sums = v_add(sums, v_mul(v_add(v_from_short(counts + at), v_load(alpha + at)), v_load(row + at)))
+            at += LANES
+        v_store(draws.sums[token], sums)
+
+
+cdef void weigh_packed(Draws* draws, Py_ssize_t tokens) noexcept nogil:
+    cdef Py_ssize_t token, at, width, own_position
+    cdef lanes sums
+    cdef const uint32_t* entries
+    cdef const float* row
+    cdef float* running
+    cdef uint32_t own
+    cdef unsigned found
+    for token in range(tokens):
+        draws.width[token] = packed_width(<const uint32_t*>draws.document[token])
+    for token in range(tokens):
+        entries, row, running = <const uint32_t*>draws.document[token], draws.row[token], draws.running[token]
+        own, width = draws.own[token], draws.width[token]
+        sums, at, own_position = v_splat(0), 0, 0
+        while at < width:
+            found = v_matches(entries + at, own)
+            own_position |= (at + first_bit(found | 0x10000U)) & -<Py_ssize_t>(found != 0)
+            sums = v_add(sums, v_mul(v_counts_less(entries + at, own), v_gather(entries + at, row)))
+            v_store(running + at, sums)
+            at += LANES
+        v_store(draws.sums[token], v_add(sums, v_load(draws.smoothing[token])))
+        draws.own_position[token] = own_position
+
+
+cdef void pick_lanes(Draws* draws, const Uniforms* uniforms) noexcept nogil:
+    """Set each token's `total` weight, its lane as `position`, and a `target` below that lane's sum."""
+    cdef lanes sums[LANES]
+    cdef lanes before[LANES]
+    cdef lanes total = v_splat(0), target, lane = v_splat(0), lane_sum
+    cdef float chosen[LANES]
+    cdef Py_ssize_t index
+    for index in range(LANES):
+        sums[index] = v_load(draws.sums[index])
+    v_transpose(sums)
+    for index in range(LANES):
+        before[index] = total
+        total = v_add(total, sums[index])
+    target, lane_sum = v_mul(total, v_load(uniforms[0].at)), sums[0]
+    for index in range(1, LANES):
+        lane = v_if_above(before[index], target, lane, v_splat(index))
+        lane_sum = v_if_above(before[index], target, lane_sum, sums[index])
+    v_store(draws.total, total)
+    v_store(draws.target, v_mul(lane_sum, v_load(uniforms[1].at)))
+    v_store(chosen, lane)
+    for index in range(LANES):
+        draws.position[index] = <int32_t>chosen[index]
+
+
+cdef inline int32_t step_if_reached(Draws* draws, Py_ssize_t token, int32_t step) noexcept nogil:
+    """One step of a bisection along the token's lane."""
+    return step & -<int32_t>(draws.running[token][draws.position[token] + step - LANES] <= draws.target[token])
+
+
+cdef void pick_dense(Draws* draws, Py_ssize_t tokens, int32_t width, int32_t topics) noexcept nogil:
+    cdef Py_ssize_t token
+    cdef int32_t half
+    while width > LANES:
+        half = (width >> 1) & -LANES
+        for token in range(tokens):
+            draws.position[token] += step_if_reached(draws, token, half)
+        width -= half
+    for token in range(LANES):
+        draws.topic[token] = min(draws.position[token], topics - 1)
+
+
+cdef void pick_packed(Draws* draws, Py_ssize_t tokens, int32_t topics) noexcept nogil:
+    cdef Py_ssize_t token, index, smoothed = 0
+    cdef int32_t half, topic, widest = 0
+    cdef int32_t from_alpha[LANES]
+    cdef int32_t first_topic[LANES]
+    cdef float rest[LANES]
+    cdef float left
+    for token in range(tokens):
+        rest[token] = draws.target[token] - draws.running[token][draws.width[token] - LANES + draws.position[token]]
+        first_topic[token], from_alpha[smoothed] = draws.position[token], token
+        smoothed += not rest[token] < 0
+        widest = max(widest, draws.width[token])
+    while widest > LANES:
+        for token in range(tokens):
+            half = (draws.width[token] >> 1) & -LANES
+            draws.position[token] += step_if_reached(draws, token, half)
+            draws.width[token] -= half
+        widest -= (widest >> 1) & -LANES
+    for token in range(tokens):
+        draws.topic[token] = min(<int32_t>((<const uint32_t*>draws.document[token])[draws.position[token]] >> 16), topics - 1)
+    for index in range(smoothed):
+        token = from_alpha[index]
+        topic, left = first_topic[token], rest[token]
+        while topic + LANES < topics:
+            left -= draws.alpha[token][topic] * draws.row[token][topic]
+            if left < 0:
+                break
+            topic += LANES
+        draws.topic[token] = min(topic, topics - 1)
+
+
+cdef inline void draw_topics(
+    Draws* draws, Py_ssize_t tokens, Py_ssize_t width, Py_ssize_t topics, Random* random, Counts* _kind
+) noexcept nogil:
+    """Set `topic`, and `total`, the sum of the weights. Whatever the weights, a topic is in range."""
+    cdef Uniforms uniforms[2]
+    uniforms[0] = next_uniforms(random)
+    uniforms[1] = next_uniforms(random)
+    if Counts is Dense:
+        weigh_dense(draws, tokens, width)
+        pick_lanes(draws, uniforms)
+        pick_dense(draws, tokens, width, topics)
+    else:
+        weigh_packed(draws, tokens)
+        pick_lanes(draws, uniforms)
+        pick_packed(draws, tokens, topics)

@@ -1,0 +1,275 @@
+# The collapsed Gibbs sampler. docs/model.md derives it. A token of document d draws topic k and edge e to concept c by
+#
+#     (n_dk + alpha_k) * (n_kc + beta_kc) * unit_ek
+#     unit_ek = b_e * gain_k / (n_k + offset_k) / (1 + sum_l u_lk * B_cl)
+#
+# A stream visits one word's tokens in turn and keeps the word's `row`: the last two factors, summed over its edges.
+# It draws the topic against the row, then the edge given the topic. Up to sixteen streams, on different words,
+# advance in step, so that the processor always has independent work.
+
+from lanes cimport lanes, prefetch, v_add, v_div, v_from_int, v_load, v_mul, v_splat, v_store
+from libc.math cimport log
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
+from records cimport LANES, ROW_UNIT, Run, Token
+
+
+cdef struct Tables:
+    Py_ssize_t topics, width, languages, prior_step
+    bint several_edges            # whether any word has more than one
+    float least_prior
+    Token* tokens
+    uint16_t* documents
+    const float* alpha
+    const int32_t* alpha_row      # per document with labels; NULL without
+    const int32_t* first_edge     # per word
+    const int32_t* edge_concept
+    const float* edge_weight      # b_e
+    int32_t* counts               # n_kc, concept by concept
+    const float* prior            # beta_kc
+    const float* reach            # B_cl
+    const float* u
+    const float* gain
+    const float* offset
+    int32_t* totals               # n_k as this thread sees it
+
+
+cdef struct Stream:
+    Token* token
+    Token* run_end
+    int32_t* edge_counts          # of the token's edge
+    float* edge_units
+    const int32_t* concepts       # of the word's edges
+    float* units
+    Py_ssize_t edges
+    const Run* run
+    const Run* last_run
+
+
+cdef struct Sweep:
+    Draws draws
+    Stream streams[LANES]
+    Tables t
+    Py_ssize_t active
+
+
+cdef inline void aim(Sweep* sweep, Py_ssize_t index, const Token* token) noexcept nogil:
+    """Point a draw at the token's document."""
+    sweep.draws.document[index] = sweep.t.documents + <Py_ssize_t>token.row * ROW_UNIT
+    if sweep.t.alpha_row != NULL:
+        sweep.draws.alpha[index] = (
+            sweep.t.alpha + sweep.t.alpha_row[token.row // <uint32_t>(sweep.t.width // ROW_UNIT)] * sweep.t.width
+        )
+
+
+cdef inline void follow_edge(const Tables* t, Stream* stream, Py_ssize_t edge) noexcept nogil:
+    stream.edge_counts = t.counts + stream.concepts[edge] * t.width
+    stream.edge_units = stream.units + edge * t.width
+
+
+cdef void build_row(const Tables* t, const Stream* stream, float* row, float* smoothing) noexcept nogil:
+    """Costs the word's edges times the topics."""
+    cdef Py_ssize_t edge, language, concept, at, width = t.width, languages = t.languages
+    cdef lanes weight, unit, divisor, part, sums = v_splat(0)
+    cdef const int32_t* counts
+    cdef const float* prior
+    cdef float* units
+    cdef const float* gain = t.gain
+    cdef const float* offset = t.offset
+    cdef const float* alpha = t.alpha
+    cdef const int32_t* totals = t.totals
+    for edge in range(stream.edges):
+        concept, units, at = stream.concepts[edge], stream.units + edge * width, 0
+        counts, prior = t.counts + concept * width, t.prior + concept * t.prior_step
+        weight = v_splat(t.edge_weight[t.first_edge[stream.run.word] + edge])
+        while at < width:
+            divisor = v_splat(1)
+            for language in range(languages):
+                part = v_mul(v_load(t.u + language * width + at), v_splat(t.reach[concept * languages + language]))
+                divisor = v_add(divisor, part)
+            divisor = v_mul(divisor, v_add(v_from_int(totals + at), v_load(offset + at)))
+            unit = v_div(v_mul(weight, v_load(gain + at)), divisor)
+            part = v_mul(v_add(v_from_int(counts + at), v_load(prior + at)), unit)
+            v_store(units + at, unit)
+            v_store(row + at, v_add(v_load(row + at), part) if edge else part)
+            sums = v_add(sums, v_mul(part, v_load(alpha + at)))
+            at += LANES
+    v_store(smoothing, sums)
+
+
+cdef inline Py_ssize_t take_out(Sweep* sweep, Py_ssize_t index, const Token* token, Counts* _kind) noexcept nogil:
+    """Remove the token from the counts, and return its topic. A packed document keeps it until the draw is made."""
+    cdef Py_ssize_t topic = token.topic
+    aim(sweep, index, token)
+    if Counts is Dense:
+        sweep.draws.document[index][topic] -= 1
+    else:
+        sweep.draws.own[index] = topic
+    sweep.streams[index].edge_counts[topic] -= 1
+    sweep.t.totals[topic] -= 1
+    return topic
+
+
+cdef inline void set_row(Sweep* sweep, Py_ssize_t index, Py_ssize_t topic, float value, Counts* _kind) noexcept nogil:
+    if Counts is Packed:
+        sweep.draws.smoothing[index][topic & (LANES - 1)] += (
+            sweep.t.alpha[topic] * (value - sweep.draws.row[index][topic])
+        )
+    sweep.draws.row[index][topic] = value
+
+
+cdef inline void fetch_next(const Tables* t, const Token* token, Counts* _kind) noexcept nogil:
+    """The token array ends in a spare token, so there is always a next one."""
+    cdef const uint16_t* document = t.documents + <Py_ssize_t>token[1].row * ROW_UNIT
+    cdef Py_ssize_t at = 2 * LANES, end = 6 * LANES
+    if Counts is Dense:
+        end = t.width
+    prefetch(token + 16)
+    prefetch(document)
+    while at < end:
+        prefetch(document + at)
+        at += 2 * LANES
+
+
+cdef inline void fetch_runs(const Tables* t, const Run* run, const Run* last) noexcept nogil:
+    """A run's counts are three lookups away, so each of the coming runs is brought one lookup nearer."""
+    cdef Py_ssize_t edge, block
+    if last - run < 3:
+        return
+    prefetch(run + 8)
+    prefetch(t.first_edge + run[3].word)
+    prefetch(t.edge_concept + t.first_edge[run[2].word])
+    prefetch(t.edge_weight + t.first_edge[run[2].word])
+    for edge in range(t.first_edge[run[1].word], t.first_edge[run[1].word + 1]):
+        prefetch(t.reach + t.edge_concept[edge] * t.languages)
+        for block in range(min(t.width // LANES, 8)):
+            prefetch(t.counts + t.edge_concept[edge] * t.width + block * LANES)
+
+
+cdef void start_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil:
+    cdef const Tables* t = &sweep.t
+    cdef Stream* stream = &sweep.streams[index]
+    cdef Py_ssize_t first = t.first_edge[stream.run.word]
+    stream.token = t.tokens + stream.run.start
+    stream.run_end = stream.token + stream.run.size
+    stream.concepts, stream.edges = t.edge_concept + first, t.first_edge[stream.run.word + 1] - first
+    fetch_runs(t, stream.run, stream.last_run)
+    fetch_next(t, stream.token, kind)
+    follow_edge(t, stream, stream.token.edge)
+    take_out(sweep, index, stream.token, kind)
+    build_row(t, stream, sweep.draws.row[index], sweep.draws.smoothing[index])
+
+
+cdef void end_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil:
+    """Go on to the stream's next run. If it has none, the last stream takes its place."""
+    cdef Py_ssize_t last = sweep.active - 1
+    cdef Draws* draws = &sweep.draws
+    if sweep.streams[index].run != sweep.streams[index].last_run:
+        sweep.streams[index].run += 1
+        start_run(sweep, index, kind)
+        return
+    sweep.active = last
+    sweep.streams[index] = sweep.streams[last]
+    draws.document[index], draws.alpha[index] = draws.document[last], draws.alpha[last]
+    draws.row[index], draws.own[index] = draws.row[last], draws.own[last]
+    v_store(draws.smoothing[index], v_load(draws.smoothing[last]))
+
+
+cdef void draw_edges(Sweep* sweep, Random* random) noexcept nogil:
+    """Draw each token's edge given its new topic."""
+    cdef const Tables* t = &sweep.t
+    cdef Uniforms uniforms = next_uniforms(random)
+    cdef Stream* stream
+    cdef Py_ssize_t index, place, topic, concept, edge = 0, kept, undecided = 0
+    cdef int32_t choosing[LANES]
+    cdef float rest[LANES]
+    for index in range(sweep.active):
+        rest[index] = uniforms.at[index] * sweep.draws.row[index][sweep.draws.topic[index]]
+        sweep.streams[index].token.edge = 0
+        choosing[undecided] = index
+        undecided += sweep.streams[index].edges > 1
+    # All tokens try one edge after another, so that no branch depends on a single draw.
+    while undecided:
+        kept = 0
+        for place in range(undecided):
+            index = choosing[place]
+            stream, topic = &sweep.streams[index], sweep.draws.topic[index]
+            concept = stream.concepts[edge]
+            rest[index] -= (
+                (t.counts[concept * t.width + topic] + t.prior[concept * t.prior_step + topic])
+                * stream.units[edge * t.width + topic]
+            )
+            stream.token.edge += rest[index] >= 0
+            choosing[kept] = index
+            kept += (rest[index] >= 0) & (edge + 2 < stream.edges)
+        undecided, edge = kept, edge + 1
+    for index in range(sweep.active):
+        follow_edge(t, &sweep.streams[index], sweep.streams[index].token.edge)
+
+
+cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:
+    """Count each stream's token in its new topic, and take out the next one."""
+    cdef Py_ssize_t index = sweep.active, topic
+    cdef Stream* stream
+    cdef Token* token
+    cdef float unit
+    while index:
+        index -= 1
+        stream, topic = &sweep.streams[index], sweep.draws.topic[index]
+        token = stream.token
+        token.topic = <uint16_t>topic
+        if Counts is Dense:
+            sweep.draws.document[index][topic] += 1
+        else:
+            packed_add(<uint32_t*>sweep.draws.document[index], topic, sweep.draws.position[index])
+            packed_remove(
+                <uint32_t*>sweep.draws.document[index], sweep.draws.own[index], sweep.draws.own_position[index]
+            )
+        stream.edge_counts[topic] += 1
+        sweep.t.totals[topic] += 1
+        token += 1
+        if token == stream.run_end:
+            end_run(sweep, index, kind)
+            continue
+        set_row(sweep, index, topic, sweep.draws.row[index][topic] + stream.edge_units[topic], kind)
+        stream.token = token
+        if sweep.t.several_edges:
+            follow_edge(&sweep.t, stream, token.edge)
+        topic = take_out(sweep, index, token, kind)
+        unit = stream.edge_units[topic]
+        # Rounding must not eat the prior's share.
+        set_row(sweep, index, topic, max(sweep.draws.row[index][topic] - unit, unit * sweep.t.least_prior), kind)
+        fetch_next(&sweep.t, token, kind)
+
+
+cdef double sample_streams(Sweep* sweep, Random* random, bint measure, Counts* kind) noexcept nogil:
+    """Resample every token of the streams. If `measure`, return the sum of the logs of their total weights."""
+    cdef double product, log_weight = 0
+    cdef Py_ssize_t index
+    for index in range(sweep.active):
+        start_run(sweep, index, kind)
+    while sweep.active:
+        draw_topics(&sweep.draws, sweep.active, sweep.t.width, sweep.t.topics, random, kind)
+        if measure:
+            product = 1
+            for index in range(sweep.active):
+                product *= max(sweep.draws.total[index], 1e-18)
+            log_weight += log(product)
+        if sweep.t.several_edges:
+            draw_edges(sweep, random)
+        move_tokens(sweep, kind)
+    return log_weight
+
+
+cdef Py_ssize_t deal_runs(const Run* runs, Py_ssize_t count, Stream* streams, Py_ssize_t wanted) noexcept nogil:
+    """Give each stream a consecutive share of the runs, and return how many got one."""
+    cdef int64_t tokens = 0, dealt = 0
+    cdef Py_ssize_t index, active = 0
+    for index in range(count):
+        tokens += runs[index].size
+    for index in range(count):
+        if dealt * wanted >= active * tokens:
+            streams[active].run = runs + index
+            active += 1
+        streams[active - 1].last_run = runs + index
+        dealt += runs[index].size
+    return active
