@@ -1,58 +1,69 @@
 # The topics of new documents, with the topics' words held fixed.
+#
+# Each word is divided among the topics in proportion to (alpha_k + n_k) * phi_wk, and the parts add up to the next n.
+# This climbs a strictly concave function, so there is one answer and no need for randomness.
 
-from lanes cimport lanes, v_add, v_div, v_load, v_mul, v_splat, v_store, v_sub, v_total
-from libc.math cimport fabsf
+from lanes cimport lanes, v_add, v_first, v_if_above, v_load, v_mul, v_splat, v_store, v_sub, v_total
 from libc.stdint cimport int32_t, int64_t
-from libc.string cimport memcpy, memset
 from records cimport LANES
 
 import numpy as np
 
 
-cdef inline void share_word(
-    const float* phi, const float* expected, const float* alpha, float count, Py_ssize_t width, float* share,
-    float* updated, float own,
-) noexcept nogil:
-    """Divide a word among the topics, leaving its own previous `share` out of the document's `expected` counts."""
-    cdef lanes weight, scale, sums = v_splat(0)
-    cdef Py_ssize_t at = 0
+cdef inline float word_weight(const float* phi, const float* gamma, Py_ssize_t width) noexcept nogil:
+    cdef lanes sums = v_mul(v_load(phi), v_load(gamma))
+    cdef Py_ssize_t at = LANES
     while at < width:
-        weight = v_mul(v_add(v_sub(v_load(expected + at), v_mul(v_splat(own), v_load(share + at))), v_load(alpha + at)), v_load(phi + at))
-        v_store(share + at, weight)
-        sums = v_add(sums, weight)
+        sums = v_add(sums, v_mul(v_load(phi + at), v_load(gamma + at)))
         at += LANES
-    scale = v_div(v_splat(1), v_add(v_total(sums), v_splat(1e-36)))
+    return v_first(v_total(sums))
+
+
+cdef float inference_step(
+    const float* phi, Py_ssize_t width, const int32_t* words, const int32_t* counts, Py_ssize_t entries,
+    const float* alpha, float* gamma, float* pull,
+) noexcept nogil:
+    """Update one document's gamma, and return how far it moved. `pull` is scratch memory, zero before and after."""
+    cdef float ratios[LANES]
+    cdef lanes sums, new, change, moved = v_splat(0)
+    cdef Py_ssize_t first = 0, size, entry, at
+    while first < entries:
+        size = min(entries - first, LANES)
+        for entry in range(size):
+            ratios[entry] = counts[first + entry] / max(word_weight(phi + words[first + entry] * width, gamma, width), <float>1e-28)
+        at = 0
+        while at < width:
+            sums = v_load(pull + at)
+            for entry in range(size):
+                sums = v_add(sums, v_mul(v_load(phi + words[first + entry] * width + at), v_splat(ratios[entry])))
+            v_store(pull + at, sums)
+            at += LANES
+        first += LANES
     at = 0
     while at < width:
-        weight = v_mul(v_load(share + at), scale)
-        v_store(share + at, weight)
-        v_store(updated + at, v_add(v_load(updated + at), v_mul(weight, v_splat(count))))
+        new = v_add(v_load(alpha + at), v_mul(v_load(gamma + at), v_load(pull + at)))
+        change = v_sub(new, v_load(gamma + at))
+        moved = v_add(moved, v_if_above(change, v_splat(0), change, v_sub(v_splat(0), change)))
+        v_store(gamma + at, new)
+        v_store(pull + at, v_splat(0))
         at += LANES
+    return v_first(v_total(moved))
 
 
 def infer(
     const int64_t[::1] starts, const int32_t[::1] words, const int32_t[::1] counts, const float[:, ::1] phi,
-    const float[::1] alpha, int iterations, float tolerance, float[:, ::1] expected, float own=1,
+    const float[::1] alpha, int iterations, float tolerance, float[:, ::1] gamma,
 ):
-    cdef Py_ssize_t width = phi.shape[1], longest = 1, document, entry, topic, _
-    for document in range(expected.shape[0]):
-        longest = max(longest, starts[document + 1] - starts[document])
-    cdef float[:, ::1] scratch = np.empty((longest + 1, width), np.float32)
-    cdef float* updated = &scratch[longest, 0]
-    cdef float change
+    """Fill `gamma`, (documents, width), with alpha + n. A document stops once it moves by at most `tolerance`."""
+    cdef Py_ssize_t width = phi.shape[1], document, first, _
+    cdef float[::1] pull = np.zeros(width, np.float32)
     with nogil:
-        for document in range(expected.shape[0]):
-            memset(&scratch[0, 0], 0, (starts[document + 1] - starts[document]) * width * sizeof(float))
+        for document in range(gamma.shape[0]):
+            gamma[document, :] = alpha
+            first = starts[document]
             for _ in range(iterations):
-                memset(updated, 0, width * sizeof(float))
-                for entry in range(starts[document], starts[document + 1]):
-                    share_word(
-                        &phi[words[entry], 0], &expected[document, 0], &alpha[0], counts[entry], width,
-                        &scratch[entry - starts[document], 0], updated, own,
-                    )
-                change = 0
-                for topic in range(width):
-                    change += fabsf(updated[topic] - expected[document, topic])
-                memcpy(&expected[document, 0], updated, width * sizeof(float))
-                if change <= tolerance:
+                if tolerance >= inference_step(
+                    &phi[0, 0], width, &words[first], &counts[first], starts[document + 1] - first, &alpha[0],
+                    &gamma[document, 0], &pull[0],
+                ):
                     break

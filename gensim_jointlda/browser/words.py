@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..engine.links import Origin
-from ..models.translation import links_from
+from ..models.translation import is_credible, links_from
 from .packing import Data, largest_columns, ranks_within, sparse_matrix
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def pack_links(model: "JointLdaModel", source: Vocabulary, target: Vocabulary) -
     """Source words by target words: each word's best translations, with a negative weight for a learned one."""
     links = links_from(model._fit, source.language, target.language)
     links = links._replace(left=source.numbers[links.left], right=target.numbers[links.right])
-    links = links.select((links.left >= 0) & (links.right >= 0) & (links.origin != Origin.CANDIDATE))
+    links = links.select((links.left >= 0) & (links.right >= 0) & is_credible(links))
     ranks = np.minimum(ranks_within(links.left, links.weight), ranks_within(links.right, links.weight))
     links = links.select(ranks < TRANSLATIONS_PER_WORD)
     links = links.select(np.argsort(links.left, kind="stable"))

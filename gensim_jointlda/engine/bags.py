@@ -56,12 +56,14 @@ class Bags:
                 bar.update(len(lengths[-1]))
         return cls(chunks, np.concatenate(lengths), frequencies)
 
-    def matrix(self, most_entries: int | None = None) -> sparse.csr_array:
-        """Documents by words. Past `most_entries`, only evenly spaced documents."""
-        words = len(self.frequencies)
-        step = max(1, -(-sum(len(chunk.words) for chunk in self.chunks) // most_entries)) if most_entries else 1
-        parts = [chunk.matrix(words)[::step] for chunk in self.chunks]
-        return sparse.vstack([sparse.csr_array((0, words), dtype=np.int32), *parts], format="csr")
+    def matrix(self, documents: np.ndarray | None = None) -> sparse.csr_array:
+        """Documents by words: all, or the chosen ones, which are in order."""
+        documents = np.arange(len(self.lengths)) if documents is None else documents
+        starts = np.cumsum([0, *(len(chunk.starts) - 1 for chunk in self.chunks)])
+        chosen = np.split(documents, np.searchsorted(documents, starts[1:-1]))
+        words, parts = len(self.frequencies), zip(self.chunks, chosen, starts, strict=False)
+        blocks = [chunk.matrix(words)[rows - start] for chunk, rows, start in parts]
+        return sparse.vstack([sparse.csr_array((0, words), dtype=np.int32), *blocks], format="csr")
 
 
 def check_tokens(tokens: int) -> None:

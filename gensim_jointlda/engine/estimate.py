@@ -5,18 +5,26 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .kernels import padded
+from .growth.growing import Plans
+from .kernels import kernels, padded
+from .pooling import pool
 from .sampler import Sampler
 
 
 class LanguageEstimate(NamedTuple):
-    """Rows of topics are padded to whole vectors. The last two fields are None in a language without analyses."""
+    """Rows of topics are padded to whole vectors."""
 
     word_topics: np.ndarray  # (words, topics): p(word | topic)
     word_counts: sparse.csr_array  # (words, topics)
     document_counts: sparse.csr_array  # (documents, topics)
-    term_topics: np.ndarray | None  # (terms, topics): p(lemma | topic)
-    forms: sparse.csr_array | None  # (words, terms): p(form | lemma)
+    pooled_topics: np.ndarray | None = None  # (words, topics), if the dictionary grew
+    term_topics: np.ndarray | None = None  # (terms, topics), with analyses: p(lemma | topic)
+    forms: sparse.csr_array | None = None  # (words, terms), with analyses: p(form | lemma)
+
+    @property
+    def evidence(self) -> np.ndarray:
+        """The table from which new documents get their topics."""
+        return self.word_topics if self.pooled_topics is None else self.pooled_topics
 
 
 class Snapshots:
@@ -36,11 +44,13 @@ class Snapshots:
 
     def add(self, sampler: Sampler) -> None:
         self.taken += 1
-        sampler.add_counts(self.counts, None if self.words is self.counts else self.words)
+        kernels().add_counts(sampler.counts, self.counts)
+        if self.words is not self.counts:
+            sampler.word_counts(self.words)
         self.u += sampler.u
         self.documents = self.documents + sampler.document_counts()
 
-    def estimate(self, sampler: Sampler) -> list[LanguageEstimate]:
+    def estimate(self, sampler: Sampler, plans: Plans) -> list[LanguageEstimate]:
         """The estimate for each language."""
         edges, topics, scale = sampler.edges, sampler.topics, np.float32(1 / self.taken)
         concepts = self.counts * scale
@@ -48,24 +58,31 @@ class Snapshots:
         if sampler.normalised:
             concepts /= 1 + np.einsum("cl,lk->ck", sampler.reach, self.u * scale)
         _tell_apart(concepts, np.flatnonzero(~self.counts.any(axis=0)[:topics]))
-        estimates = []
-        for language, analysed in enumerate(edges.lexicon.analysed):
-            words = edges.words_of(language)
-            word_topics = term_topics = _normalised(edges.term_weights(language) @ concepts, topics)
-            forms = edges.lexicon.path_matrix(language, edges.path_weight) if analysed else None
-            if forms is not None:
-                word_topics = forms @ term_topics
-            if not sampler.active[words].all():
-                word_topics = _with_background(
-                    word_topics, sampler.active[words], edges.lexicon.frequencies[words], topics
-                )
-            counts = _sparse(self.words[words]) * scale
-            counts.resize(counts.shape[0], topics)
-            if sampler.priors.earlier is not None:
-                counts = counts + sampler.priors.earlier[words]
-            documents = sampler.layout.rows.of_documents(language) @ (self.documents.astype(np.float32) * scale)
-            estimates.append(LanguageEstimate(word_topics, counts, documents, term_topics if analysed else None, forms))
-        return estimates
+        tables = [_normalised(edges.term_weights(language) @ concepts, topics) for language in range(len(self.u))]
+        pooled = pool(tables, (sampler.totals + sampler.pseudo_tokens + 1).astype(np.float32), plans)
+        return [
+            self._language(
+                sampler, language, table, _normalised(pooled[language], topics) if language in pooled else None
+            )
+            for language, table in enumerate(tables)
+        ]
+
+    def _language(
+        self, sampler: Sampler, language: int, table: np.ndarray, pooled: np.ndarray | None
+    ) -> LanguageEstimate:
+        lexicon, rows, scale = sampler.edges.lexicon, sampler.layout.rows, np.float32(1 / self.taken)
+        words, term_topics, forms = lexicon.words_of(language), None, None
+        if lexicon.analysed[language]:
+            term_topics, forms = table, lexicon.path_matrix(language, sampler.edges.path_weight)
+            table, pooled = forms @ table, None if pooled is None else forms @ pooled
+        if not sampler.active[words].all():
+            table = _with_background(table, sampler.active[words], lexicon.frequencies[words], sampler.topics)
+        counts = _sparse(self.words[words]) * scale
+        counts.resize(counts.shape[0], sampler.topics)
+        if sampler.priors.earlier is not None:
+            counts = counts + sampler.priors.earlier[words]
+        documents = rows.of_groups(rows.groups[language]) @ (self.documents.astype(np.float32) * scale)
+        return LanguageEstimate(table, counts, documents, pooled, term_topics, forms)
 
 
 def _sparse(table: np.ndarray) -> sparse.csr_array:

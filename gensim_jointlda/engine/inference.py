@@ -13,7 +13,6 @@ from .kernels import kernels
 # Entries times topics in one call to the kernel: enough to be worth a thread, and short enough for Ctrl-C.
 BATCH_CELLS = 1 << 21
 BOUND_STEPS = 10
-OWN = 0.0
 
 
 class Inference(NamedTuple):
@@ -27,13 +26,13 @@ class Inference(NamedTuple):
 
     def gamma(self, chunk: Chunk, workers: int = 1) -> np.ndarray:
         """Alpha plus each document's expected topic counts. Costs entries times topics per iteration."""
-        expected = np.zeros((len(chunk.starts) - 1, len(self.alpha)), np.float32)
+        gamma = np.empty((len(chunk.starts) - 1, len(self.alpha)), np.float32)
 
         def fill(rows: slice) -> None:
             starts = chunk.starts[rows.start : rows.stop + 1]
             kernels().infer(
                 starts, chunk.words, chunk.counts, self.word_topics, self.alpha, self.iterations,
-                self.tolerance * self.topics, expected[rows], OWN
+                self.tolerance * self.topics, gamma[rows]
             )  # fmt: skip
 
         batches = self._batches(chunk)
@@ -43,7 +42,7 @@ class Inference(NamedTuple):
         else:
             for rows in batches:
                 fill(rows)
-        return (expected + self.alpha)[:, : self.topics]
+        return gamma[:, : self.topics]
 
     def word_shares(self, words: np.ndarray, gamma: np.ndarray) -> np.ndarray:
         """p(topic | word, document) for each of `words`, given one gamma or one per word."""

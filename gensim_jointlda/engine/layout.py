@@ -56,10 +56,10 @@ class Rows:
         size = starts[-1]
         return sparse.csr_array((counts[:size], topics[:size], starts.astype(np.int32)), (len(starts) - 1, self.topics))
 
-    def of_documents(self, language: int) -> sparse.csr_array:
-        """The matrix that adds up each document's rows."""
+    def of_groups(self, groups: np.ndarray) -> sparse.csr_array:
+        """The matrix that adds up the rows of each of `groups`."""
         rows = self.first[-1]
-        return sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), self.first))[self.groups[language]]
+        return sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), self.first))[groups]
 
 
 class Grid:

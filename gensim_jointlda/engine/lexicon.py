@@ -62,6 +62,16 @@ class Lexicon:
     def terms_of(self, language: int) -> slice:
         return slice(int(self.term_starts[language]), int(self.term_starts[language + 1]))
 
+    def term_numbers(self, language: str, terms: Sequence[str]) -> np.ndarray:
+        """The numbers, within their language, that earlier `terms` have now, or -1. New forms can change the lemmas."""
+        numbers = {term: number for number, term in enumerate(self.terms[language])}
+        return np.array([numbers.get(term, -1) for term in terms], np.int64)
+
+    def renumbering(self, language: int, numbers: np.ndarray) -> sparse.csr_array:
+        """`term_numbers` as a matrix of the present terms by the earlier ones."""
+        kept, shape = np.flatnonzero(numbers >= 0), (np.diff(self.term_starts)[language], len(numbers))
+        return sparse.csr_array((np.ones(len(kept), np.float32), (numbers[kept], kept)), shape)
+
     def path_counts(self) -> np.ndarray:
         """The tokens that each path can expect."""
         return np.maximum(self.frequencies, UNSEEN_COUNT)[self.paths.word] * self.paths.share

@@ -17,7 +17,6 @@ class Origin(IntEnum):
     DICTIONARY = 0
     SPELLING = 1
     LEARNED = 2
-    CANDIDATE = 3  # a runner-up that `translate` offers, and sampling does not use
 
 
 class Links(NamedTuple):

@@ -1,7 +1,6 @@
 """The Dirichlet priors, what else is known before sampling, and how the priors are learned."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -27,7 +26,7 @@ class Priors:
 
     alpha: np.ndarray
     eta: float
-    learn_alpha: Literal["no", "scale", "each"] = "no"
+    learn_alpha: bool = False
     learn_eta: bool = False
     boosts: sparse.csr_array | None = None
     earlier: sparse.csr_array | None = None
@@ -66,8 +65,6 @@ class Priors:
             alpha, sums = self.alpha[topic], (masks @ self.alpha)[mask]
             used = np.bincount(topic, entries_like * (digamma(count + alpha) - digamma(alpha)), len(self.alpha))
             offered = np.bincount(mask, documents_like * (digamma(length + sums) - digamma(sums)), len(masks)) @ masks
-            if self.learn_alpha == "scale":
-                used, offered = used.sum(), offered.sum()
             self.alpha = np.clip(self.alpha * used / np.maximum(offered, 1e-9), *LEARNED_RANGE)
 
     def fit_eta(self, counts: np.ndarray, reach: np.ndarray, u: np.ndarray | None) -> None:

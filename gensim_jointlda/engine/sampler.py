@@ -93,12 +93,13 @@ class Sampler:
         """Rows by topics."""
         return self.layout.rows.counts(self.documents)
 
-    def add_counts(self, concepts: np.ndarray, words: np.ndarray | None) -> None:
-        """Add the topic counts of the concepts, and of the words, to running sums."""
-        kernels().add_counts(self.counts, concepts)
-        if words is not None:
-            for language in range(len(self.layout.grids)):
-                self._kernels[0].count_in_words(self.layout.runs_of(language, self.active), words)
+    def word_counts(self, table: np.ndarray | None = None) -> np.ndarray:
+        """Words by topics, added to `table` if there is one."""
+        if table is None:
+            table = self.workspace.zeros((len(self.active), self.counts.shape[1]), np.float32)
+        for language in range(len(self.layout.grids)):
+            self._kernels[0].count_in_words(self.layout.runs_of(language, self.active), table)
+        return table[:, : self.topics]
 
     def edge_tokens(self) -> np.ndarray:
         """How many tokens chose each edge."""

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 MEASURE_EVERY = 10
-SNAPSHOTS = 16
+SNAPSHOTS = 24
 # Training has converged when this many sweeps gain less than TOLERANCE nats per token.
 WINDOW = 30
-TOLERANCE = 0.005
+TOLERANCE = 0.008
 LONGEST_STAGE = 300
 LONGEST_BURN_IN = 1500
+# A small corpus has the noisiest counts and the cheapest sweeps, so it averages over more of them.
+AVERAGED_DRAWS, LONGEST_AVERAGE = 50_000_000, 400
 
 
 @dataclass
@@ -24,13 +26,16 @@ class Schedule:
     burn_in: int | None
     end: int | None
     fewest: int = 0
+    fewest_averaged: int = 0
     done: int = 0
     history: list[tuple[int, float]] = field(default_factory=list)
 
     @classmethod
-    def plan(cls, sweeps: int | None, fewest: int, staged: bool) -> "Schedule":
+    def plan(cls, sweeps: int | None, fewest: int, staged: bool, tokens: int) -> "Schedule":
         if sweeps is None:
-            return cls(None if staged else 0, None, None, fewest)
+            return cls(
+                None if staged else 0, None, None, fewest, min(LONGEST_AVERAGE, AVERAGED_DRAWS // max(tokens, 1))
+            )
         return cls(sweeps // 3 if staged else 0, sweeps - -(-sweeps // 4), sweeps)
 
     @property
@@ -66,8 +71,9 @@ class Schedule:
             if self._converged(since=0) or self.done >= LONGEST_STAGE:
                 self.stage_end = self.done
         elif self.end is None and (self._converged(since=self.stage_end) or self.done >= LONGEST_BURN_IN):
-            self.end = max(self.fewest, self.done + self.done // 3)
-            self.burn_in = self.end - self.done // 3
+            averaged = max(self.done // 4, self.fewest_averaged)
+            self.end = max(self.fewest, self.done + averaged)
+            self.burn_in = self.end - averaged
 
     def _converged(self, since: int) -> bool:
         """Compare the means of the last two windows, since single sweeps are noisy."""

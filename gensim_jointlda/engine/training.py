@@ -1,30 +1,17 @@
 """The training loop."""
 
 from collections.abc import Callable
-from typing import Protocol
 
 import numpy as np
 
 from ..common.progress import progress_bar
-from .edges import Edges
 from .estimate import LanguageEstimate, Snapshots
 from .sampler import Sampler
 from .schedule import MEASURE_EVERY, Schedule
+from .wiring import Wiring
 
 # Priors learned from the random start would be far too flat.
 LEARN_AFTER = 20
-
-
-class Wiring(Protocol):
-    """Chooses the edges, and the words to sample, as training goes."""
-
-    staged: bool
-
-    def start(self, schedule: Schedule) -> tuple[Edges, np.ndarray]:
-        """The first edges and active words."""
-
-    def revise(self, sampler: Sampler, schedule: Schedule) -> tuple[Edges, np.ndarray] | None:
-        """Other edges or active words for the next sweep, if they should change."""
 
 
 class Training:
@@ -49,12 +36,12 @@ class Training:
         if snapshots is None:
             snapshots = Snapshots(self.sampler)
             snapshots.add(self.sampler)
-        return snapshots.estimate(self.sampler)
+        return snapshots.estimate(self.sampler, self.wiring.plans)
 
     def _step(self) -> None:
         sampler, schedule = self.sampler, self.schedule
-        if not schedule.averaging and (change := self.wiring.revise(sampler, schedule)):
-            sampler.connect(*change)
+        if not schedule.averaging and self.wiring.revise(sampler, schedule):
+            sampler.connect(self.wiring.edges, self.wiring.active(schedule))
         measure = schedule.measures_next
         log_weight = sampler.sweep(measure)
         schedule.advance(self._log_likelihood(log_weight) if measure else None)
@@ -75,12 +62,12 @@ class Training:
 
     def _learn(self) -> None:
         sampler, priors = self.sampler, self.sampler.priors
-        if priors.learn_alpha != "no":
+        if priors.learn_alpha:
             priors.fit_alpha(sampler.document_counts())
         if priors.learn_eta:
             u = sampler.u[:, : sampler.topics] if sampler.normalised else None
             priors.fit_eta(sampler.counts, sampler.reach, u)
         if sampler.edges.has_choices:
             sampler.edges.learn_weights(sampler.edge_tokens())
-        if priors.learn_alpha != "no" or priors.learn_eta or sampler.edges.has_choices:
+        if priors.learn_alpha or priors.learn_eta or sampler.edges.has_choices:
             sampler.take_priors()

@@ -26,12 +26,25 @@ def transport_plan(
 ) -> np.ndarray:
     """How much of their frequency the two sides of each pair have in common, by unbalanced optimal transport."""
     kernel = weight * np.sqrt(left_rates[left] * right_rates[right])
+    return scale_to_margins(left, right, kernel, left_rates, right_rates)
+
+
+def scale_to_margins(
+    left: np.ndarray, right: np.ndarray, kernel: np.ndarray, left_rates: np.ndarray, right_rates: np.ndarray,
+    steps: int = SINKHORN_STEPS,
+) -> np.ndarray:  # fmt: skip
+    """Sinkhorn's steps, damped so that a side with no good partner is not forced on a bad one."""
     matrix = sparse.csr_array((kernel, (left, right)), (len(left_rates), len(right_rates)))
-    transposed, right_scale = matrix.T.tocsr(), np.ones(len(right_rates))
-    for _ in range(SINKHORN_STEPS):
+    right_scale = np.ones(len(right_rates))
+    for _ in range(steps):
         left_scale = (left_rates / (matrix @ right_scale + 1e-100)) ** SINKHORN_EXPONENT
-        right_scale = (right_rates / (transposed @ left_scale + 1e-100)) ** SINKHORN_EXPONENT
+        right_scale = (right_rates / (left_scale @ matrix + 1e-100)) ** SINKHORN_EXPONENT
     return np.maximum(left_scale[left] * kernel * right_scale[right], 1e-100)
+
+
+def support_of(plan: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """From 0 to 1: the geometric mean of a pair's share of its left side and of its right side."""
+    return np.sqrt(share_of(plan, left) * share_of(plan, right))
 
 
 def merged_concepts(lexicon: Lexicon, links: Links) -> Members:
@@ -51,7 +64,7 @@ def merged_concepts(lexicon: Lexicon, links: Links) -> Members:
         plan = transport_plan(concept, term, pairs.data, members @ rates / sizes, rates[lexicon.terms_of(language)])
         concept_share = share_of(plan, concept)
         # Crumbs of concepts would multiply with every language, and only loosen the ties.
-        kept = _is_largest(plan, concept) | _is_largest(plan, term) | (share_of(plan, term) >= SMALLEST_SHARE)
+        kept = is_largest(plan, concept) | is_largest(plan, term) | (share_of(plan, term) >= SMALLEST_SHARE)
         kept |= concept_share * (members.sum(axis=1) / sizes)[concept] >= SMALLEST_SHARE
         concept, term, plan = concept[kept], term[kept], plan[kept]
         joined = _scaled(members[concept], share_of(plan, concept)) + _scaled(joining[term], share_of(plan, term))
@@ -93,11 +106,13 @@ def _joining_order(lexicon: Lexicon, links: Links) -> list[int]:
     return order
 
 
-def _is_largest(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def is_largest(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """True for one value of each group."""
-    order = np.lexsort((-values, groups))
+    most = np.full(groups.max(initial=0) + 1, -np.inf)
+    np.maximum.at(most, groups, values)
+    tied = np.flatnonzero(values == most[groups])
     largest = np.zeros(len(values), bool)
-    largest[order[np.unique(groups[order], return_index=True)[1]]] = True
+    largest[tied[np.unique(groups[tied], return_index=True)[1]]] = True
     return largest
 
 

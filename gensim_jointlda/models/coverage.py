@@ -8,10 +8,9 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from ..common.languages import language_code
-from ..concepts import ConceptMap, fold
+from ..concepts import ConceptMap, Coverage, fold
 from ..engine.lexicon import Lexicon
 from ..engine.links import Links, Synsets, resolve, synset_pairs
-from .fit import Coverage
 
 # A dictionary links almost nothing when it links less than this of some language's words, or of its tokens.
 FEWEST_WORDS = 0.002

@@ -56,7 +56,7 @@ def known_counts(fit: Fit, language: str, documents: Any) -> sparse.csr_array:
 
 def with_unseen(fit: Fit, language: str, chunk: Chunk, unseen: list[str]) -> tuple[Chunk, np.ndarray]:
     """The chunk over its own words only, and their (words, topics) table. An unseen word stands for its relatives."""
-    known = fit.languages[language].estimate.word_topics
+    known = fit.languages[language].estimate.evidence
     if not unseen:
         return chunk, known
     used, words = np.unique(chunk.words, return_inverse=True)

@@ -3,36 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gensim.corpora import Dictionary
 from scipy import sparse
 
 from ..common.languages import language_code
-from ..concepts import ConceptMap, fold
+from ..concepts import ConceptMap, Coverage, fold
 from ..engine.estimate import LanguageEstimate
 from ..engine.kernels import padded
 from ..engine.links import Links
+from ..engine.transport import support_of, transport_plan
 from .settings import Settings
 
 Label = str | int
-
-
-class Coverage(NamedTuple):
-    """How much of a language's training text the given dictionary links to another language."""
-
-    words: int
-    linked_words: int
-    tokens: int
-    linked_tokens: int
-
-    def __str__(self) -> str:
-        words, tokens = self.linked_words / max(self.words, 1), self.linked_tokens / max(self.tokens, 1)
-        return (
-            f"{self.linked_words:,} of {self.words:,} words ({words:.0%}) and "
-            f"{self.linked_tokens:,} of {self.tokens:,} tokens ({tokens:.0%}) are linked"
-        )
 
 
 @dataclass(frozen=True)
@@ -58,6 +43,10 @@ class LanguageFit:
     def term_topics(self) -> np.ndarray:
         return self.estimate.word_topics if self.estimate.term_topics is None else self.estimate.term_topics
 
+    @property
+    def term_rates(self) -> np.ndarray:
+        return self.term_topics[:, : len(self.topic_tokens)] @ (self.topic_tokens / self.topic_tokens.sum())
+
     @cached_property
     def term_numbers(self) -> dict[str, int]:
         """By folded spelling. Of terms that differ only in case, the first."""
@@ -67,7 +56,10 @@ class LanguageFit:
 
 @dataclass(frozen=True)
 class Fit:
-    """`links` has a key for each two languages in order, and counts terms from the start of each."""
+    """`links` has a key for each two languages in order, and counts terms from the start of each.
+
+    `plans` has the (terms, terms) soft translations of the pairs whose dictionary grew.
+    """
 
     languages: dict[str, LanguageFit]
     settings: Settings
@@ -76,12 +68,29 @@ class Fit:
     concepts: ConceptMap | None
     topic_labels: list[Label | None]
     links: dict[tuple[str, str], Links] = field(default_factory=dict)
+    plans: dict[tuple[str, str], sparse.csr_array] = field(default_factory=dict)
     history: list[tuple[int, float]] = field(default_factory=list)
     updates: int = 0
 
     @cached_property
     def padded_alpha(self) -> np.ndarray:
         return padded(self.alpha)
+
+    @cached_property
+    def support(self) -> dict[tuple[str, str], sparse.csr_array]:
+        """From each language's terms to each other's: how far the corpus supports each link and candidate, up to 1."""
+        tables = {}
+        for (a, b), links in self.links.items():
+            if (a, b) in self.plans:
+                plan = self.plans[a, b].tocoo()
+            else:
+                rates = [self.languages[name].term_rates for name in (a, b)]
+                values = transport_plan(links.left, links.right, links.weight, rates[0], rates[1])
+                plan = sparse.coo_array((values, (links.left, links.right)), (len(rates[0]), len(rates[1])))
+            support = support_of(plan.data.astype(float), plan.row, plan.col)
+            tables[a, b] = sparse.csr_array((support, (plan.row, plan.col)), plan.shape)
+            tables[b, a] = tables[a, b].T.tocsr()
+        return tables
 
     def lemmas_of(self, language: str, word: str) -> Sequence[tuple[str, float]]:
         """A word's candidate lemmas with their prior weights. A word without analyses is its own lemma."""
@@ -96,6 +105,6 @@ def untrained(dictionary: Dictionary, words: list[str], topics: int, boosts: spa
     """A language with no documents yet. Its uniform topics take no memory."""
     uniform = padded(np.full(topics, 1 / len(words)))
     nothing = [sparse.csr_array((rows, topics), dtype=np.float32) for rows in (len(words), 0)]
-    estimate = LanguageEstimate(np.broadcast_to(uniform, (len(words), len(uniform))), *nothing, None, None)
+    estimate = LanguageEstimate(np.broadcast_to(uniform, (len(words), len(uniform))), nothing[0], nothing[1])
     frequencies, lengths = np.zeros(len(words), np.int64), np.zeros(0, np.int64)
     return LanguageFit(dictionary, words, words, frequencies, lengths, estimate, Coverage(0, 0, 0, 0), boosts)

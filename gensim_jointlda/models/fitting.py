@@ -13,17 +13,21 @@ from scipy import sparse
 from ..engine.bags import Bags, check_tokens
 from ..engine.edges import Edges
 from ..engine.estimate import LanguageEstimate
+from ..engine.growth.contexts import Sample
+from ..engine.growth.growing import Growth
 from ..engine.layout import Layout, Rows
 from ..engine.lexicon import Lexicon
-from ..engine.links import Links, Origin, Synsets, resolve, same_spellings, synset_pairs
+from ..engine.links import Links, resolve, same_spellings, synset_pairs
+from ..engine.muto import MatchingWiring
 from ..engine.priors import Priors
 from ..engine.sampler import Sampler
 from ..engine.schedule import Schedule
-from ..engine.training import Training, Wiring
-from ..engine.wiring import StagedWiring
+from ..engine.training import Training
+from ..engine.wiring import JointWiring, Wiring
 from ..engine.workspace import Workspace
 from .coverage import check_connected, dictionary_ties, measure_coverage
 from .fit import Fit
+from .priors import alpha_by_length
 from .supervision import Supervision
 
 logger = logging.getLogger(__name__)
@@ -47,7 +51,12 @@ class Fitting:
         frequencies = [part.frequencies + self.bags[name].frequencies for name, part in start.languages.items()]
         self.lexicon = Lexicon(words, frequencies, start.concepts, start.eta * len(start.alpha))
         self.given, self.synsets = resolve(start.concepts, self.lexicon)
-        self.coverage = self._check_ties(self.given, self.synsets)
+        self._translations = Links.union([self.given, synset_pairs(self.synsets, self.lexicon)])
+        self._growing = [] if start.updates else self._check_ties()
+        self.coverage = measure_coverage(self.lexicon, self._translations)
+        if len(self._translations.left):
+            for language, linked in zip(self.lexicon.languages, self.coverage, strict=True):
+                logger.info("%s: %s", language, linked)
 
     def run(self, after_sweep: Callable[[Schedule, Callable[[], Fit]], None]) -> Fit:
         """Train. `after_sweep` gets the schedule and a way to see the fit so far."""
@@ -58,8 +67,10 @@ class Fitting:
         priors, workspace = self._priors(rows), Workspace()
         with ThreadPoolExecutor(workers) as pool:
             wiring = self._wiring(priors, groups)
-            schedule = Schedule.plan(settings.sweeps, settings.passes, wiring.staged)
-            edges, active = wiring.start(schedule)
+            schedule = Schedule.plan(
+                settings.sweeps, settings.passes, wiring.staged, sum(int(part.lengths.sum()) for part in bags)
+            )
+            edges, active = wiring.edges, wiring.active(schedule)
             normalised = settings.method != "paper" and len(bags) > 1
             layout = Layout(bags, rows, edges, workspace)
             sampler = Sampler(layout, priors, normalised, settings.seed + start.updates, workers, pool, workspace)
@@ -82,19 +93,18 @@ class Fitting:
                 "that filtering left words in the Dictionary."
             )
 
-    def _check_ties(self, given: Links, synsets: Synsets) -> list:
-        start, lexicon = self.start, self.lexicon
-        if not start.updates:
-            ties = self.supervision.ties()
-            if start.concepts is not None:
-                ties += dictionary_ties(start.concepts, lexicon, given, synsets)
-            if start.settings.method != "muto":
-                check_connected(lexicon.languages, ties)
-        coverage = measure_coverage(lexicon, Links.union([given, synset_pairs(synsets, lexicon)]))
-        if len(coverage) > 1:
-            for language, linked in zip(lexicon.languages, coverage, strict=True):
-                logger.info("%s: %s", language, linked)
-        return coverage
+    def _check_ties(self) -> list[tuple[int, int]]:
+        """Raise unless the languages are tied, and return the pairs between which a dictionary can grow."""
+        start, languages = self.start, self.lexicon.languages
+        ties = self.supervision.link_ties()
+        if start.concepts is not None:
+            ties += dictionary_ties(start.concepts, self.lexicon, self.given, self.synsets)
+        if start.settings.method != "muto":
+            check_connected(languages, ties + self.supervision.label_ties())
+        elif len(languages) != 2:
+            raise ValueError(f"method='muto' matches the words of two languages, not of {len(languages)}.")
+        numbers = [(languages.index(a), languages.index(b)) for a, b in ties]
+        return sorted({(min(pair), max(pair)) for pair in numbers})
 
     def _priors(self, rows: Rows) -> Priors:
         start, parts = self.start, list(self.start.languages.values())
@@ -104,7 +114,10 @@ class Fitting:
         if start.updates:
             priors.earlier = self._stacked([part.estimate.word_counts for part in parts])
         else:
-            priors.learn_alpha, priors.learn_eta = start.settings.learn_alpha, start.settings.learn_eta
+            priors.learn_alpha, priors.learn_eta = start.settings.alpha_rule == "learned", start.settings.learn_eta
+            if start.settings.alpha_rule == "by length":
+                lengths = np.concatenate([bags.lengths for bags in self.bags.values()])
+                priors.alpha = alpha_by_length(lengths, len(start.alpha))
         if self.supervision.labels:
             groups = dict(zip(self.bags, rows.groups, strict=True))
             priors.allowed, mask_of = self.supervision.masks(groups, start.topic_labels)
@@ -120,21 +133,55 @@ class Fitting:
         return sparse.vstack(blocks, format="csr")
 
     def _wiring(self, priors: Priors, groups: list[np.ndarray]) -> Wiring:
-        start, lexicon = self.start, self.lexicon
-        if start.settings.method == "paper":
-            return StagedWiring(Edges(lexicon, self.given, self.synsets, by_frequency=False), None)
-        links = Links.union([self.given, same_spellings(lexicon)])
-        edges = Edges(lexicon, links, self.synsets)
-        anchors = edges.linked_words()
-        if start.updates or not anchors.any():
-            return StagedWiring(edges, None)
+        start, lexicon, method = self.start, self.lexicon, self.start.settings.method
+        if method == "paper":
+            return Wiring(Edges(lexicon, self.given, self.synsets, by_frequency=False))
+        if start.updates:
+            return self._kept_wiring()
+        if method == "muto":
+            return MatchingWiring(lexicon, self._translations, self._samples(groups))
+        links, growth = Links.union([self.given, same_spellings(lexicon)]), None
+        if start.settings.grow and self._growing:
+            growth = Growth(
+                lexicon,
+                Links.union([links, self._translations]),
+                self._samples(groups),
+                self._growing,
+                self.resources.progress,
+            )
+        steered = np.zeros(len(lexicon.frequencies), bool)
         if priors.boosts is not None:
-            anchors |= priors.boosts.max(axis=1).toarray().ravel() > 0
-        return StagedWiring(edges, anchors)
+            steered = priors.boosts.max(axis=1).toarray().ravel() > 0
+        return JointWiring(lexicon, links, self.synsets, steered, growth)
+
+    def _kept_wiring(self) -> Wiring:
+        """An update keeps the links that the model has learned, and adds the given ones of its new words."""
+        start, lexicon = self.start, self.lexicon
+        numbers = [lexicon.term_numbers(name, part.terms) for name, part in start.languages.items()]
+        kept, plans = [], {}
+        for pair, links in start.links.items():
+            a, b = map(lexicon.languages.index, pair)
+            links = links._replace(left=numbers[a][links.left], right=numbers[b][links.right])
+            kept.append(links.select((links.left >= 0) & (links.right >= 0)).shifted(*lexicon.term_starts[[a, b]]))
+            if pair in start.plans:
+                plans[a, b] = (
+                    lexicon.renumbering(a, numbers[a]) @ start.plans[pair] @ lexicon.renumbering(b, numbers[b]).T
+                )
+        if start.settings.method == "muto":
+            edges = Edges(lexicon, Links.union(kept), by_frequency=False)
+            return Wiring(edges, words=edges.linked_words())
+        added = Links.union([self.given, same_spellings(lexicon)])
+        typical = np.median(Links.union(kept).weight) if plans and len(Links.union(kept).left) else 1
+        links = Links.union([*kept, added._replace(weight=added.weight * typical)])
+        return Wiring(Edges(lexicon, links, self.synsets), plans)
+
+    def _samples(self, groups: list[np.ndarray]) -> list[Sample]:
+        parts = enumerate(zip(self.bags.values(), groups, strict=True))
+        return [Sample.of(self.lexicon, language, bags, group) for language, (bags, group) in parts]
 
     def _fit(self, training: Training, estimates: list[LanguageEstimate]) -> Fit:
         start, lexicon, priors = self.start, self.lexicon, training.sampler.priors
-        languages = {}
+        schedule, languages = training.schedule, {}
         for number, (name, part) in enumerate(start.languages.items()):
             estimate = estimates[number]
             documents = sparse.vstack([part.estimate.document_counts, estimate.document_counts], format="csr")
@@ -157,6 +204,11 @@ class Fitting:
             alpha=priors.alpha,
             eta=priors.eta,
             links=between,
-            history=list(training.schedule.history),
+            plans={
+                (lexicon.languages[a], lexicon.languages[b]): plan for (a, b), plan in training.wiring.plans.items()
+            },
+            history=[
+                point for point in schedule.history if not schedule.staged and point[0] > (schedule.stage_end or 0)
+            ],
             updates=start.updates + 1,
         )

@@ -218,7 +218,8 @@ class LdaMethods(LdaModel):
             dtype=self.dtype,
             **options,
         )
-        model.state, model.num_updates, model.expElogbeta = state, state.numdocs, self.get_topics()
+        model.state, model.num_updates = state, state.numdocs
+        model.expElogbeta = np.array(self._part.estimate.evidence[:, : self.num_topics].T, self.dtype, order="C")
         return model
 
     def _variational(self, *args: Any, **options: Any) -> NoReturn:
@@ -239,11 +240,11 @@ class LdaMethods(LdaModel):
         return read_chunks(corpus, self.num_terms)
 
     def _inference(self, word_topics: np.ndarray | None = None) -> Inference:
-        table = np.ascontiguousarray(self._part.estimate.word_topics if word_topics is None else word_topics)
+        table = np.ascontiguousarray(self._part.estimate.evidence if word_topics is None else word_topics)
         return Inference(table, self._fit.padded_alpha, self.num_topics, max(1, self.iterations), self.gamma_threshold)
 
     def _bound(self, corpus: Corpus, gamma: np.ndarray | None) -> tuple[float, int]:
-        inference, bound, tokens, done = self._inference(), 0.0, 0, 0
+        inference, bound, tokens, done = self._inference(self._part.estimate.word_topics), 0.0, 0, 0
         for part in self._chunks(corpus):
             if gamma is None:
                 bound += inference.bound(part, inference.gamma(part, self.workers))

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..concepts import ConceptMap
+from ..concepts import ConceptMap, Coverage
 from ..measures import Coherence, completion_perplexity, perplexity, topic_coherence
 from . import documents as new_documents
 from . import translation
-from .fit import Coverage, Label, LanguageFit
+from .fit import Label, LanguageFit
 from .lda_api import LdaMethods
 from .settings import by_language, find_language, whole
 
@@ -157,9 +157,9 @@ class MultilingualMethods(LdaMethods):
         """The given and learned entries between two vocabularies, as arrays of word ids."""
         return translation.word_links(self._fit, self._language(source), self._language(target))
 
-    def learned_concepts(self) -> ConceptMap:
-        """The entries that training added to the dictionary. Call `save` on the result to keep them."""
-        return translation.learned_concepts(self._fit)
+    def learned_concepts(self, min_support: float = translation.CREDIBLE_SUPPORT) -> ConceptMap:
+        """The entries that training added, weighted by their support (0 to 1). Call `save` on the result to keep them."""
+        return translation.learned_concepts(self._fit, min_support)
 
     def _language(self, language: str | None) -> str:
         return find_language(language, self.languages)

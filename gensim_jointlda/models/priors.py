@@ -11,9 +11,9 @@ from ..engine.priors import LARGEST_PRIOR, SMALLEST_PRIOR
 from .settings import by_language, is_by_language
 
 SeedWords = Mapping[str, Mapping[str, Iterable[str]] | Iterable[str]]
-# Where the priors start with several languages.
-JOINT_ALPHA_SUM = 5.0
-JOINT_ETA = 0.05
+# The defaults with several languages.
+ALPHA_PER_TOKEN, ALPHA_SUMS, LARGEST_ALPHA = 0.1, (1.0, 15.0), 0.3
+JOINT_ETA_SUM, JOINT_ETAS = 2.5, (0.01, 0.05)
 # A seed word counts as this many tokens in its topic, per token that it has in the corpus.
 SEED_STRENGTH = 0.5
 
@@ -23,23 +23,31 @@ class PriorShapeError(ValueError, AssertionError):
 
 
 def read_alpha(alpha: Any, topics: int, languages: int) -> tuple[np.ndarray, str]:
-    """The starting values, and what to learn: "no", their "scale" or "each"."""
+    """The starting values, and how training sets them: "given", "learned" or "by length"."""
     if alpha is None:
-        return (
-            (np.full(topics, JOINT_ALPHA_SUM / topics), "no") if languages > 1 else read_alpha("symmetric", topics, 1)
-        )
+        return np.full(topics, 1 / topics), "by length" if languages > 1 else "given"
     if isinstance(alpha, str):
         if alpha not in ("symmetric", "asymmetric", "auto"):
             raise ValueError(f"alpha must be 'symmetric', 'asymmetric', 'auto' or numbers, not {alpha!r}.")
         values = 1 / (np.arange(topics) * (alpha == "asymmetric") + np.sqrt(topics))
-        return values / values.sum(), "each" if alpha == "auto" else "no"
-    return np.broadcast_to(_numbers("alpha", alpha, [(), (topics,)]), topics).copy(), "no"
+        return values / values.sum(), "learned" if alpha == "auto" else "given"
+    return np.broadcast_to(_numbers("alpha", alpha, [(), (topics,)]), topics).copy(), "given"
+
+
+def alpha_by_length(lengths: np.ndarray, topics: int) -> np.ndarray:
+    """A prior worth a tenth of a typical document. A learned one is sparser, and lets the languages drift apart."""
+    tokens = np.clip(ALPHA_PER_TOKEN * lengths[lengths > 0].mean(), *ALPHA_SUMS)
+    return np.full(topics, min(tokens / topics, LARGEST_ALPHA))
 
 
 def read_eta(eta: Any, topics: int, sizes: Mapping[str, int]) -> tuple[float, bool, dict[str, sparse.csr_array]]:
     """The prior of most words, whether to learn it, and each language's (words, topics) differences from it."""
     if eta is None:
-        return (JOINT_ETA, False, {}) if len(sizes) > 1 else read_eta("symmetric", topics, sizes)
+        return (
+            (float(np.clip(JOINT_ETA_SUM / topics, *JOINT_ETAS)), False, {})
+            if len(sizes) > 1
+            else read_eta("symmetric", topics, sizes)
+        )
     if isinstance(eta, str):
         if eta not in ("symmetric", "auto"):
             raise ValueError(f"eta must be 'symmetric', 'auto' or numbers, not {eta!r}.")

@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from ..common.array_file import pack_strings, unpack_strings
-from ..concepts import ConceptMap
+from ..concepts import ConceptMap, Coverage
 from ..engine.estimate import LanguageEstimate
 from ..engine.kernels import width_of
 from ..engine.links import Links
 from ..text import Preparation
-from .fit import Coverage, Fit, LanguageFit
+from .fit import Fit, LanguageFit
 from .settings import MOST_TOPICS, Settings
 from .vocabulary import dictionary_of
 
@@ -36,6 +37,9 @@ def fit_to_arrays(fit: Fit, ignore: Collection[str] = ()) -> tuple[dict[str, Any
         arrays |= _prefixed(f"language{number}", part_arrays)
     for number, links in enumerate(fit.links.values()):
         arrays |= _prefixed(f"links{number}", links._asdict())
+    for number, pair in enumerate(fit.links):
+        if pair in fit.plans:
+            arrays |= _matrix_arrays(f"plan{number}", fit.plans[pair])
     if fit.concepts is not None and "id2word" not in ignore:
         meta["concepts"], concept_arrays = fit.concepts.to_arrays()
         arrays |= _prefixed("concepts", concept_arrays)
@@ -58,10 +62,17 @@ def fit_from_arrays(meta: Mapping[str, Any], arrays: Arrays) -> Fit:
             _require(
                 terms.dtype == np.int64 and ((terms >= 0) & (terms < len(languages[language].terms))).all(), "links"
             )
-    concepts = meta["concepts"] and ConceptMap.from_arrays(meta["concepts"], _under("concepts", arrays))
+    plans = {
+        (a, b): _matrix(arrays, f"plan{number}", len(languages[a].terms), len(languages[b].terms))
+        for number, (a, b) in enumerate(links)
+        if f"plan{number}/data" in arrays
+    }
+    concepts = ConceptMap.from_arrays(meta["concepts"], _under("concepts", arrays)) if meta["concepts"] else None
     history = [(int(sweep), float(value)) for sweep, value in meta["history"]]
     settings = Settings(**meta["settings"])
-    return Fit(languages, settings, alpha, meta["eta"], concepts, meta["topic_labels"], links, history, meta["updates"])
+    return Fit(
+        languages, settings, alpha, meta["eta"], concepts, meta["topic_labels"], links, plans, history, meta["updates"]
+    )
 
 
 def _language_to_arrays(part: LanguageFit, ignore: Collection[str]) -> tuple[dict[str, Any], Arrays]:
@@ -88,7 +99,7 @@ def _language_to_arrays(part: LanguageFit, ignore: Collection[str]) -> tuple[dic
     arrays = {name: table for name, table in tables.items() if isinstance(table, np.ndarray)}
     for name, table in tables.items():
         if sparse.issparse(table):
-            arrays |= _prefixed(name, {piece: getattr(table, piece) for piece in CSR_PARTS})
+            arrays |= _matrix_arrays(name, table)
     return meta, arrays
 
 
@@ -106,19 +117,14 @@ def _language_from_arrays(meta: Mapping[str, Any], arrays: Arrays, topics: int) 
         _require(arrays[name].dtype == np.float32 and arrays[name].shape == (rows, width_of(topics)), name)
         return arrays[name]
 
-    def matrix(name: str, rows: int | None, columns: int) -> sparse.csr_array:
-        data, indices, starts = (arrays[f"{name}/{piece}"] for piece in CSR_PARTS)
-        table = sparse.csr_array((data, indices, starts), (len(starts) - 1 if rows is None else rows, columns))
-        table.check_format(full_check=True)
-        _require((np.diff(table.indptr) >= 0).all(), name)
-        return table
-
+    matrix = partial(_matrix, arrays)
     frequencies, lengths = arrays["frequencies"], arrays["lengths"]
     _require(frequencies.shape == (len(words),) and frequencies.min() >= 0 and lengths.ndim == 1, "frequencies")
     estimate = LanguageEstimate(
         topic_table("word_topics", len(words)),
         matrix("word_counts", len(words), topics),
         matrix("document_counts", len(lengths), topics),
+        topic_table("pooled_topics", len(words)) if "pooled_topics" in arrays else None,
         topic_table("term_topics", len(terms)) if "terms" in arrays else None,
         matrix("forms", len(words), len(terms)) if "terms" in arrays else None,
     )
@@ -134,6 +140,18 @@ def _language_from_arrays(meta: Mapping[str, Any], arrays: Arrays, topics: int) 
         unpack_strings(arrays["ids"]) if "ids" in arrays else None,
         meta["preparation"] and Preparation.from_config(meta["preparation"]),
     )
+
+
+def _matrix_arrays(name: str, table: sparse.csr_array) -> Arrays:
+    return _prefixed(name, {piece: getattr(table, piece) for piece in CSR_PARTS})
+
+
+def _matrix(arrays: Arrays, name: str, rows: int | None, columns: int) -> sparse.csr_array:
+    data, indices, starts = (arrays[f"{name}/{piece}"] for piece in CSR_PARTS)
+    table = sparse.csr_array((data, indices, starts), (len(starts) - 1 if rows is None else rows, columns))
+    _require((np.diff(table.indptr) >= 0).all(), name)
+    table.check_format(full_check=True)
+    return table
 
 
 def _prefixed(prefix: str, arrays: Mapping[str, np.ndarray]) -> Arrays:

@@ -31,7 +31,7 @@ class Settings:
     passes: int
     seed: int
     topics_per_label: int
-    learn_alpha: str = "no"
+    alpha_rule: str = "given"
     learn_eta: bool = False
 
     def __post_init__(self) -> None:

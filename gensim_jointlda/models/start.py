@@ -84,7 +84,7 @@ def new_fit(
     seeds: dict[Any, Any] = dict(seed_words or {})
     topic_labels = _topic_labels(inputs.supervision.distinct_labels(), list(seeds), settings, num_topics)
     topics = len(topic_labels)
-    alpha, learn_alpha = read_alpha(alpha, topics, len(languages))
+    alpha, alpha_rule = read_alpha(alpha, topics, len(languages))
     eta, learn_eta, boosts = read_eta(eta, topics, {language: len(words[language]) for language in languages})
     frequencies = {
         language: inputs.bags[language].frequencies if language in inputs.bags else np.zeros(len(words[language]))
@@ -94,7 +94,7 @@ def new_fit(
     for language, table in seed_boosts(seeded, words, frequencies, topics).items():
         boosts[language] = boosts[language] + table if language in boosts else table
     parts = {name: untrained(dictionaries[name], words[name], topics, boosts.get(name)) for name in languages}
-    settings = replace(settings, learn_alpha=learn_alpha, learn_eta=learn_eta)
+    settings = replace(settings, alpha_rule=alpha_rule, learn_eta=learn_eta)
     return Fit(parts, settings, alpha, eta, concepts, topic_labels)
 
 

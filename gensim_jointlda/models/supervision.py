@@ -1,6 +1,7 @@
 """What users know about their documents: labels, and which are translations of each other."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import combinations
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -64,11 +65,17 @@ class Supervision(NamedTuple):
         masks = [[not labels or label is None or label in labels for label in topic_labels] for labels in numbers]
         return np.array(masks), mask_of
 
-    def ties(self) -> list[tuple[str, str]]:
-        """The pairs of languages that share a label or a linked document."""
-        marks = [{language: set().union(*documents) for language, documents in self.labels.items()}]
-        marks.append({language: set(keys) - {None} for language, keys in self.links.items()})
-        return [(a, b) for kind in marks for a in kind for b in kind if a != b and not kind[a].isdisjoint(kind[b])]
+    def label_ties(self) -> list[tuple[str, str]]:
+        """The pairs of languages that share a label."""
+        return _sharing({language: set().union(*documents) for language, documents in self.labels.items()})
+
+    def link_ties(self) -> list[tuple[str, str]]:
+        """The pairs of languages that share a linked document."""
+        return _sharing({language: set(keys) - {None} for language, keys in self.links.items()})
+
+
+def _sharing(marks: Mapping[str, set[Any]]) -> list[tuple[str, str]]:
+    return [(a, b) for a, b in combinations(marks, 2) if not marks[a].isdisjoint(marks[b])]
 
 
 def _labels(given: Any) -> tuple[Label, ...]:

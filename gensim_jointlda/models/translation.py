@@ -1,5 +1,6 @@
 """Reads the links that a model was given and has learned."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,10 @@ from ..common.languages import language_code
 from ..concepts import ConceptMap, fold
 from ..engine.links import Links, Origin
 from .fit import Fit, LanguageFit
+
+# For a link that came after the plan: by the topics, or with the new words of an update.
+UNPLANNED_SUPPORT = 0.1
+CREDIBLE_SUPPORT = 0.35
 
 
 class WordLinks(NamedTuple):
@@ -20,19 +25,28 @@ class WordLinks(NamedTuple):
 
 
 def links_from(fit: Fit, source: str, target: str) -> Links:
-    """The links between two languages, with the source's terms on the left."""
+    """The links between two languages, with the source's terms on the left and their support as weights."""
     if source == target:
         raise ValueError(f"Translation needs two different languages, not {source} twice.")
     if (source, target) in fit.links:
-        return fit.links[source, target]
-    links = fit.links.get((target, source), Links.union([]))
-    return links._replace(left=links.right, right=links.left)
+        links = fit.links[source, target]
+    else:
+        links = fit.links.get((target, source), Links.union([]))
+        links = links._replace(left=links.right, right=links.left)
+    if not len(links.left):
+        return links
+    support = fit.support[source, target][links.left, links.right]
+    return links._replace(weight=np.where(support > 0, support, UNPLANNED_SUPPORT))
+
+
+def is_credible(links: Links) -> np.ndarray:
+    """Which of the `links_from` to show as translations. A weak learned link ties topics, but is often just related."""
+    return (links.origin != Origin.LEARNED) | (links.weight >= CREDIBLE_SUPPORT)
 
 
 def word_links(fit: Fit, source: str, target: str) -> WordLinks:
     """The links in use, from lemmas to each of their forms where a language has analyses."""
     links = links_from(fit, source, target)
-    links = links.select(links.origin != Origin.CANDIDATE)
     for side, language in (("left", source), ("right", target)):
         if (forms := fit.languages[language].estimate.forms) is not None:
             chosen = forms.T.tocsr()[getattr(links, side)].tocoo()
@@ -41,11 +55,14 @@ def word_links(fit: Fit, source: str, target: str) -> WordLinks:
     return WordLinks(links.left, links.right, links.weight, links.origin == Origin.LEARNED)
 
 
-def learned_concepts(fit: Fit) -> ConceptMap:
+def learned_concepts(fit: Fit, least: float) -> ConceptMap:
     """The entries that training added."""
     maps = []
-    for (a, b), links in fit.links.items():
-        left, right, weight, _ = (column.tolist() for column in links.select(links.origin == Origin.LEARNED))
+    for a, b in fit.links:
+        links = links_from(fit, a, b)
+        left, right, weight, _ = (
+            column.tolist() for column in links.select((links.origin == Origin.LEARNED) & (links.weight >= least))
+        )
         first, second = fit.languages[a].terms, fit.languages[b].terms
         rows = [(first[i], second[j], value) for i, j, value in zip(left, right, weight, strict=True)]
         maps.append(ConceptMap(rows, (a, b)))
@@ -58,12 +75,17 @@ def translate(fit: Fit, word: str, source: str, target: str, topic: int | None) 
     """All known translations of a word, the best first."""
     links, into = links_from(fit, source, target), fit.languages[target]
     terms = terms_for(fit.languages[source], word)
-    scores: dict[str, float] = {}
     links = links.select(np.isin(links.left, terms))
-    for term, weight in zip(links.right.tolist(), links.weight.tolist(), strict=True):
-        if topic is not None:
-            weight *= _topic_share(into, term, topic)
-        scores[into.terms[term]] = max(weight, scores.get(into.terms[term], 0))
+    # A link is worth more than a candidate that the corpus supports as much, and an entry more than a learned link.
+    trust = np.where(links.origin == Origin.DICTIONARY, 1, 0.5)
+    weights = list(zip(links.right.tolist(), (trust * links.weight**0.5).tolist(), strict=True))
+    if (source, target) in fit.support and terms:
+        candidates = fit.support[source, target][terms]
+        weights += zip(candidates.indices.tolist(), (candidates.data / 2).tolist(), strict=True)
+    scores: dict[str, float] = {}
+    for term, weight in weights:
+        score = weight if topic is None else weight * _topic_share(into, term, topic)
+        scores[into.terms[term]] = max(score, scores.get(into.terms[term], 0))
     if not scores:
         entries = dictionary_translations(fit, word, source, target)
         if not entries and not terms:
@@ -97,6 +119,7 @@ def top_concepts(fit: Fit, topic: int, topn: int) -> list[tuple[dict[str, str], 
     tokens = np.array([part.topic_tokens[topic] for part in fit.languages.values()]) + 1e-9
     columns = {name: np.asarray(part.term_topics[:, topic]) for name, part in fit.languages.items()}
     shares = dict(zip(columns, tokens / tokens.sum(), strict=True))
+    links = {(a, b): links_from(fit, a, b) for a, b in permutations(columns, 2)}
     ranked = [
         (columns[name][term] * shares[name], name, int(term))
         for name in columns
@@ -107,22 +130,20 @@ def top_concepts(fit: Fit, topic: int, topn: int) -> list[tuple[dict[str, str], 
     for _, name, term in sorted(ranked, key=lambda item: -item[0]):
         if term in used[name]:
             continue
-        row = {
-            other: term if other == name else _partner(fit, name, term, other, columns[other], used[other])
-            for other in columns
-        }
-        found = {other: number for other, number in row.items() if number is not None}
-        for other, number in found.items():
-            used[other].append(number)
-        weight = sum(columns[other][number] * shares[other] for other, number in found.items())
-        rows.append(({other: fit.languages[other].terms[number] for other, number in found.items()}, float(weight)))
+        row = {}
+        for other, column in columns.items():
+            partner = term if other == name else _partner(links[name, other], term, column, used[other])
+            if partner is not None:
+                row[other] = partner
+                used[other].append(partner)
+        weight = sum(columns[other][number] * shares[other] for other, number in row.items())
+        rows.append(({other: fit.languages[other].terms[number] for other, number in row.items()}, float(weight)))
     return sorted(rows, key=lambda row: -row[1])[:topn]
 
 
-def _partner(fit: Fit, source: str, term: int, target: str, probability: np.ndarray, used: list[int]) -> int | None:
-    links = links_from(fit, source, target)
+def _partner(links: Links, term: int, probability: np.ndarray, used: list[int]) -> int | None:
     links = links.select(np.flatnonzero(links.left == term))
-    links = links.select((links.origin != Origin.CANDIDATE) & ~np.isin(links.right, used))
+    links = links.select(is_credible(links) & ~np.isin(links.right, used))
     return int(links.right[np.argmax(links.weight * probability[links.right])]) if len(links.right) else None
 
 

@@ -1,0 +1,58 @@
+"""Finds the terms of two languages that are spelled alike."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+from scipy import sparse
+
+from ...concepts import fold
+
+LEAST_SIMILARITY = 0.5
+MOST_COMPARISONS = 40_000_000
+MOST_PER_TERM = 10
+BLOCK_CELLS = 1 << 22
+
+
+def similar_spellings(left: Sequence[str], right: Sequence[str], least: float = LEAST_SIMILARITY) -> sparse.csr_array:
+    """The edit similarity, ignoring accents, of each left term's closest right terms.
+
+    Where comparing all pairs would take long, only terms that start with the same letters are compared.
+    """
+    plain = [list(map(_plain, terms)) for terms in (left, right)]
+    shared = set("".join(plain[0])) & set("".join(plain[1]))
+    usable = [{number: term for number, term in enumerate(side) if not shared.isdisjoint(term)} for side in plain]
+    for letters in range(4):
+        buckets = _buckets(usable, letters)
+        if sum(len(rows) * len(columns) for rows, columns in buckets) <= MOST_COMPARISONS:
+            break
+    found = [(np.zeros(0, np.float32), np.zeros(0, int), np.zeros(0, int))]
+    for rows, columns in buckets:
+        choices, step = [plain[1][number] for number in columns], 1 + BLOCK_CELLS // len(columns)
+        for block in (np.array(rows[start : start + step]) for start in range(0, len(rows), step)):
+            queries = [plain[0][number] for number in block]
+            table = process.cdist(queries, choices, scorer=Indel.normalized_similarity, dtype=np.float32)
+            row, column = np.divmod(np.flatnonzero(table > least), len(columns))
+            order = np.lexsort((-table[row, column], row))
+            kept = order[np.arange(len(row)) - np.searchsorted(row, row) < MOST_PER_TERM]
+            found.append((table[row[kept], column[kept]], block[row[kept]], np.array(columns)[column[kept]]))
+    similarity, *pairs = map(np.concatenate, zip(*found, strict=True))
+    return sparse.csr_array((similarity, tuple(pairs)), (len(left), len(right)))
+
+
+def _plain(term: str) -> str:
+    """Terms with digits get no spelling: 2010 and 2011 are not the same word."""
+    if any(map(str.isdigit, term)):
+        return ""
+    return "".join(letter for letter in unicodedata.normalize("NFKD", fold(term)) if not unicodedata.combining(letter))
+
+
+def _buckets(sides: Sequence[dict[int, str]], letters: int) -> list[tuple[list[int], list[int]]]:
+    buckets: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, terms in enumerate(sides):
+        for number, term in terms.items():
+            buckets[term[:letters]][side].append(number)
+    return [(rows, columns) for rows, columns in buckets.values() if rows and columns]

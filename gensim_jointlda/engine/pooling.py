@@ -1,0 +1,58 @@
+"""The table from which new documents get their topics: each term pooled with its likely translations.
+
+A link ties two terms. The plan from dictionary growth is softer: it spreads each term over dozens of candidates.
+Averaging p(topic | term) over them cancels much of the noise that makes a document and its translation differ.
+It also lends a word the other senses of its translation, which is why topics are not shown this way.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from .growth.growing import Plans
+
+POOLED_SHARE = 0.95
+# A term with this many tokens knows its own topics well, and pools half as much.
+HALVING_TOKENS = 5000
+# Averaging flattens p(topic | term). This power gives back the contrast.
+SHARPENING = 0.4
+
+
+def pool(term_topics: Sequence[np.ndarray], sizes: np.ndarray, plans: Plans) -> dict[int, np.ndarray]:
+    """The (terms, topics) tables of the languages in `plans`, in proportion to p(term | topic). `sizes` are in tokens."""
+    if not plans:
+        return {}
+    towards = [
+        (a, b, _rows_to_one(matrix))
+        for (first, second), plan in plans.items()
+        for a, b, matrix in ((first, second, plan), (second, first, plan.T.tocsr()))
+    ]
+    tables = [table * size for table, size in zip(term_topics, sizes, strict=True)]
+    rates = [table.sum(axis=1, keepdims=True) for table in tables]
+    own = [table / rate for table, rate in zip(tables, rates, strict=True)]
+    # Every language reads the same blend of its own and the others' topics, through its own translations.
+    borrowed = _translated(own, towards)
+    blended = _translated([(mine + theirs) / 2 for mine, theirs in zip(own, borrowed, strict=True)], towards, own)
+    results = {}
+    for language in sorted({language for pair in plans for language in pair}):
+        mine, shared, rate = own[language], blended[language], rates[language]
+        share = POOLED_SHARE * HALVING_TOKENS / (HALVING_TOKENS + rate)
+        table = (mine + share * (shared - mine)) ** (1 + share * SHARPENING)
+        results[language] = table * (rate / table.sum(axis=1, keepdims=True))
+    return results
+
+
+def _translated(
+    tables: Sequence[np.ndarray], towards: Sequence[tuple[int, int, sparse.csr_array]],
+    fallback: Sequence[np.ndarray] | None = None,
+) -> list[np.ndarray]:  # fmt: skip
+    """Each term's mean over its translations' rows. A term without any keeps its row of `fallback`."""
+    sums = [table * np.float32(1e-6) for table in fallback or tables]
+    for a, b, matrix in towards:
+        sums[a] += matrix @ tables[b]
+    return [table / table.sum(axis=1, keepdims=True) for table in sums]
+
+
+def _rows_to_one(matrix: sparse.csr_array) -> sparse.csr_array:
+    return sparse.diags_array(1 / matrix.sum(axis=1).clip(1e-30)) @ matrix
