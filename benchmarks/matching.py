@@ -38,7 +38,7 @@ class Task(NamedTuple):
     """Documents with the same id are translations."""
 
     model: JointLdaModel
-    concepts: ConceptMap
+    concepts: ConceptMap  # For the published method, which adds the titles of Wikipedia articles.
     documents: dict[str, list[Document]]
 
 
@@ -71,7 +71,9 @@ def raw(corpus: str, languages: tuple[str, str], dictionary: str, remove: str = 
     }
     samples = {language: [document.text for document in own] for language, own in texts.items()}
     concepts = read_dictionaries([SHARED / "data" / "dictionaries" / dictionary], samples)
-    return Task(JointLdaModel.from_texts(texts, concepts, num_topics=TOPICS, random_state=0), concepts, texts)
+    model = JointLdaModel.from_texts(texts, concepts, num_topics=TOPICS, random_state=0)
+    titles = ConceptMap.from_file(SHARED / "data" / "dictionaries" / "avwiki-langlinks.sql.gz", languages)
+    return Task(model, concepts | titles, texts)
 
 
 TASKS: dict[str, Callable[[], Task]] = {

@@ -82,6 +82,13 @@ class Collection:
         fields = {name: matrix[rows] for name, matrix in self.fields.items()}
         return Collection([self.ids[row] for row in rows.tolist()], fields, self.topics[rows], self.days[rows])
 
+    def words_alone(self, rows: np.ndarray) -> sparse.csr_array:
+        """These documents' features without their topics, which all matches share and so must not be learned from."""
+        words = self.fields["words"][rows]
+        words.data[words.indices < self.topics.shape[1]] = 0
+        words.eliminate_zeros()
+        return words
+
     @cached_property
     def postings(self) -> sparse.csr_array:
         """Features by documents."""

@@ -54,7 +54,7 @@ class Comparison:
             pairs = pairs[np.cumsum(sizes[0] * sizes[1]) <= LEARNING_CELLS]
             if len(pairs) < 2:
                 break
-            paired = (widened(side.fields["words"][pairs[:, n]], given.shape[0]) for n, side in enumerate(sides))
+            paired = (widened(side.words_alone(pairs[:, n]), given.shape[0]) for n, side in enumerate(sides))
             comparison = cls(sides, links.weighted(links.learned(given, *paired), *usage), settings)
             if len(found) >= NEARLY_ALL * min(*map(len, sides), LEARNING_DOCUMENTS):
                 break

@@ -161,6 +161,13 @@ def test_an_explanation_adds_up_and_names_true_translations():
         assert why.words[0].source in str(why) and why.topics[0].name in str(why)
 
 
+def test_a_shared_word_beats_a_shared_topic_after_learning(index):
+    query = word(6, "en")
+    assert all(word(6, "ru") in TEXTS["ru"][match.id] for match in index.query([query], "en", topn=2))
+    why = index.query([query], "en")[0].explain()
+    assert why.topics[0].contribution < why.signals["topics"] + 0.02
+
+
 def test_a_document_about_everything_is_marked_down_even_with_no_documents_in_the_querys_language():
     everything = [word(n, "ru") for n in range(900)]
     found = indexed(model(), {"ru": [*TEXTS["ru"], everything]}).query(TEXTS["en"][0], "en", topn=121)
