@@ -24,7 +24,7 @@ def paired():
     return {language: sparse.csr_matrix(np.array(rows)) for language, rows in counts.items()}
 
 
-def exact_corrlda(source, target, sweeps=40):
+def exact_corrlda(source, target, sweeps=120, averaged=80):
     """The collapsed Gibbs sampler, token by token. Returns (mixtures, topics) for the source and for the target."""
     rng = np.random.default_rng(0)
     cells = [counts.tocoo() for counts in (source, target)]
@@ -46,9 +46,9 @@ def exact_corrlda(source, target, sweeps=40):
                 new = topics[side][token] = weights.searchsorted(rng.random() * weights[-1], "right")
                 documents[side, document, new] += 1
                 words[side, word, new] += 1
-        if sweep >= sweeps - 10:
-            mean_documents += documents / 10
-            mean_words += words / 10
+        if sweep >= sweeps - averaged:
+            mean_documents += documents / averaged
+            mean_words += words / averaged
     mixtures, word_topics = [mean_documents[0] + ALPHA, mean_documents[0]], mean_words + ETA
     return [(m / m.sum(axis=1, keepdims=True), w / w.sum(axis=0)) for m, w in zip(mixtures, word_topics, strict=True)]
 
