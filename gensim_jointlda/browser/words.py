@@ -1,5 +1,6 @@
 """The words that a page holds: their topics and their translations. A language with analyses shows its lemmas."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,7 @@ PAGE_WORDS = 60_000  # Over all languages. A topic's top words are held whatever
 WORDS_PER_TOPIC = 100
 TOPICS_PER_WORD = 8
 LEAST_TOPIC_SHARE = 0.02
-TRANSLATIONS_PER_WORD = 8
+PAGE_LINKS = 150_000  # Over all pairs of languages.
 
 
 class Vocabulary:
@@ -68,7 +69,7 @@ def pack_links(model: "JointLdaModel", source: Vocabulary, target: Vocabulary) -
     links = links._replace(left=source.numbers[links.left], right=target.numbers[links.right])
     links = links.select((links.left >= 0) & (links.right >= 0) & is_credible(links))
     ranks = np.minimum(ranks_within(links.left, links.weight), ranks_within(links.right, links.weight))
-    links = links.select(ranks < TRANSLATIONS_PER_WORD)
+    links = links.select(np.argsort(ranks, kind="stable")[: PAGE_LINKS // math.comb(len(model.languages), 2)])
     links = links.select(np.argsort(links.left, kind="stable"))
-    signed = np.where(links.origin == Origin.LEARNED, -links.weight, links.weight)
+    signed = np.where(links.origin == Origin.LEARNED, -1, 1) * links.weight**0.5  # Softened, as in `translate`.
     return sparse_matrix(links.left, links.right, signed, len(source.held))

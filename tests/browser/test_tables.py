@@ -55,6 +55,6 @@ def test_notebook_table_shows_markup_as_text(plant):
 
 def test_a_larger_corpus_does_not_make_topics_its_own(plant):
     model, documents = plant({"en": [["cat", "dog"]], "es": [["gato", "perro"]]})
-    model.update_texts({"en": documents["en"] * 30})
+    model.update_texts({"en": documents["en"] * 30}, sweeps=5)
     assert model.topic_language_shares()[0, 0] > 0.95
     assert sole_languages(model) == [None]

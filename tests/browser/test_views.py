@@ -65,6 +65,7 @@ def test_from_topic_to_document_to_word_and_back(visit, sample_page):
         (".senses a.word", "#/word/en/"),
         (".senses a.topic", "#/topic/"),
         ("a.more", "#/documents/en?topic="),
+        ("nav a:has-text('Documents')", "#/documents"),
         ("a.button:has-text('Next')", "page=2"),
     ]
     seen = []
@@ -162,7 +163,9 @@ def test_a_words_translation_depends_on_the_topic(visit):
     )
     concepts = ConceptMap([*zip(*money, strict=True), *zip(*river, strict=True)], ("en", "es"))
     corpora = {language: [money[side] * 4, river[side] * 4] * 20 for side, language in enumerate(("en", "es"))}
-    model = JointLdaModel.from_texts(corpora, concepts, preparation={"no_above": 1}, num_topics=2, random_state=0)
+    model = JointLdaModel.from_texts(
+        corpora, concepts, preparation={"no_above": 1}, num_topics=2, sweeps=60, random_state=0
+    )
     page = visit(model.browse().html, "word/en/bank")
     rows = page.locator(".senses tbody tr").all()
     found = {int(row.locator(".badge").text_content()): shown(row.locator("a.word"))[0] for row in rows}
@@ -281,7 +284,7 @@ def test_without_documents_it_shows_training_ids(visit, trained, texts):
 
 def test_one_topic_from_bags_of_words_with_an_empty_document(visit):
     bags = [[(0, 2), (1, 1)], []]
-    page = visit(JointLdaModel(bags, 1, {0: "a", 1: "b"}, random_state=0).browse(documents=bags).html)
+    page = visit(JointLdaModel(bags, 1, {0: "a", 1: "b"}, sweeps=1, random_state=0).browse(documents=bags).html)
     for view, text in {
         "": "1 topic",
         "topic/0": "a · b",
@@ -296,7 +299,9 @@ def test_one_topic_from_bags_of_words_with_an_empty_document(visit):
 def test_a_language_with_analyses_shows_lemmas(visit):
     analyses = ConceptMap.from_analyses({"ran": ["run"], "runs": ["run"], "mice": ["mouse"]}, language="en")
     corpus = {"en": [["ran", "runs", "ran"], ["mice", "mice"]] * 5}
-    model = JointLdaModel.from_texts(corpus, analyses, preparation={"no_above": 1}, num_topics=2, random_state=0)
+    model = JointLdaModel.from_texts(
+        corpus, analyses, preparation={"no_above": 1}, num_topics=2, sweeps=60, random_state=0
+    )
     page = visit(model.browse(documents=corpus).html, "document/en/1")
     page.locator(".text a").first.click()
     assert shown(page.locator("h1")) == ["run"]

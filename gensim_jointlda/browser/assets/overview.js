@@ -65,7 +65,7 @@ function leaningCard() {
   const lean = (language, topic) =>
     language.rates[topic] / largest(othersThan(language).map(({ rates }) => rates[topic]));
   const group = (language) => {
-    const leaning = topics.filter((topic) => lean(language, topic) >= 1.5 || model.onlyIn[topic] === language.index);
+    const leaning = topics.filter((topic) => lean(language, topic) >= 1.05 || model.onlyIn[topic] === language.index);
     const room = Math.max(
       Math.ceil(10 / languages.length),
       leaning.filter((topic) => model.onlyIn[topic] === language.index).length,

@@ -1,7 +1,6 @@
 // Questions that the views ask of the model. Nothing here touches the page.
 
 const DEFAULT_RELEVANCE = 0.6;
-const UNLISTED_SHARE = 0.005; // Stands for p(topic | word) where it is too small for the page to hold.
 const othersThan = (language) => languages.filter((other) => other !== language);
 
 /** A topic's words by relevance (Sievert and Shirley, 2014): 1 ranks by p(word | topic), 0 by lift. */
@@ -35,22 +34,18 @@ function linksOf(language, word, other) {
   return [...weights].map(([column, value]) => ({ column, value }));
 }
 
-/** A word's translations, best first: within a topic, or over the whole corpus if none is given. */
+/** A word's translations, best first: those that a topic uses, or all of them if it uses none or none is given. */
 function translations(language, word, other, topic) {
-  return linksOf(language, word, other)
-    .map(({ column, value }) => {
-      const probability = sparseCell(other.wordTopics, column, topic);
-      const share = topic === undefined ? 1 : (probability * other.rates[topic]) / other.marginals[column];
-      return {
-        language: other,
-        word: column,
-        probability,
-        isLearned: value < 0,
-        score: Math.abs(value) * (share || UNLISTED_SHARE),
-      };
-    })
-    .filter(({ score }) => score > 0)
-    .sort(descending(({ score }) => score));
+  const options = linksOf(language, word, other).map(({ column, value }) => ({
+    language: other,
+    word: column,
+    probability: sparseCell(other.wordTopics, column, topic),
+    isLearned: value < 0,
+    score: Math.abs(value),
+  }));
+  const used = options.filter(({ probability }) => probability > 0);
+  for (const option of used) option.score *= option.probability / other.marginals[option.word];
+  return (used.length ? used : options).sort(descending(({ score }) => score));
 }
 
 /** Rows of a topic's words, one cell per language. The languages that use the topic most lead. */
@@ -60,6 +55,7 @@ function wordRows(topic, relevance, count) {
     .sort(descending(({ language, score }) => score * language.rates[topic]));
   const shown = languages.map(() => new Set());
   const isNew = ({ language, word }) => !shown[language.index].has(word);
+  const prominence = ({ language, word, score }) => score * language.marginals[word];
   const rows = [];
   for (const leader of leaders) {
     if (rows.length === count) break;
@@ -69,9 +65,10 @@ function wordRows(topic, relevance, count) {
     const found = [leader];
     for (const { language, word } of found) {
       for (const other of languages.filter(({ index }) => !row[index])) {
-        const options = translations(language, word, other, topic);
+        const options = translations(language, word, other, topic).sort(descending(prominence));
         // A word is repeated only when the alternatives are much worse.
-        row[other.index] = options.find((option) => isNew(option) && option.score > options[0].score / 3) ?? options[0];
+        row[other.index] =
+          options.find((option) => isNew(option) && prominence(option) > prominence(options[0]) / 3) ?? options[0];
         if (row[other.index]) found.push(row[other.index]);
       }
     }
@@ -124,7 +121,7 @@ function closestDocuments(language, row, other, count) {
   for (const word of source.members.subarray(source.starts[row], source.starts[row + 1])) {
     const options = other === language ? [{ word, score: 1 }] : translations(language, word, other);
     for (const option of options) {
-      const weight = (source.idf[word] / source.norms[row]) * Math.sqrt(option.score / options[0].score);
+      const weight = (source.idf[word] / source.norms[row]) * (option.score / options[0].score);
       wanted[option.word] = Math.max(wanted[option.word], weight * target.idf[option.word]);
     }
   }

@@ -12,7 +12,7 @@ function wordTable(topic, relevance, count) {
             "div.weighed",
             {},
             translationLink(entry),
-            entry.probability > 0 && h("span.figure", {}, percent(entry.probability)),
+            entry.probability >= 0.0005 && h("span.figure", {}, percent(entry.probability)),
           ),
         )
       : h("td.none", {}, "–");
