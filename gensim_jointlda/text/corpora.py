@@ -141,8 +141,8 @@ class _Job:
                 f"No words are left in the {len(into.ids[language]):,} documents in {language!r}. Check that they hold "
                 "text in that language, and relax any limits on words or parts of speech."
             )
-        into.corpus[language] = Sparse2Corpus(counts.matrix(), documents_columns=False)
         into.id2word[language], into.preparations[language] = counts.dictionary(), preparation
+        into.corpus[language] = Sparse2Corpus(counts.matrix(), documents_columns=False)
         if preparation is None:
             return partial(fit_to_tokens, vocabulary=counts.words, rules=self._preparation.rules)
         return partial(self._normalise, vocabulary=set(counts.words) if preparation.pipeline else set())

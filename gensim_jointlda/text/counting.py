@@ -43,10 +43,9 @@ class Counts:
     def rewrite(self, words: list[str], replacements: Iterable[Iterable[str]]) -> None:
         """Count each present word as its replacements instead, and keep only `words`."""
         ids = {word: number for number, word in enumerate(words)}
-        rows = [[ids[word] for word in row if word in ids] for row in replacements]
-        indptr = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-        indices = np.fromiter((number for row in rows for number in row), np.int32)
-        mapping = sparse.csr_matrix((np.ones_like(indices), indices, indptr), shape=(len(rows), len(words)))
+        moves = ((old, ids[word]) for old, row in enumerate(replacements) for word in row if word in ids)
+        places = np.fromiter(moves, (np.int32, 2)).T
+        mapping = sparse.csr_matrix((np.ones_like(places[0]), tuple(places)), shape=(len(self.words), len(words)))
         for place, block in enumerate(self._blocks):
             block.resize(block.shape[0], len(self.words))
             self._blocks[place] = block @ mapping

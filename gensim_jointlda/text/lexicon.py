@@ -1,17 +1,19 @@
 """The word for each written form, worked out once per form."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import chain
 
 from .rules import Rules
 from .spelling import is_number, is_word, split_forms
-from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen, text_of
+from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen
 
 MAX_CACHED = 500_000
 MAX_WORD_LENGTH = 48
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
 # A single letter of an alphabet is no word. From Thai on in Unicode, one character can be.
 FIRST_WORD_CHARACTER = "\u0e00"
+_DIGITS = frozenset("0123456789")  # A code such as `b2b` has no lemma, and guessing one is slow.
 
 
 class Lexicon(dict[Piece, tuple[str, ...]]):
@@ -26,6 +28,7 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
         self._lemmatize = lemmatize
         self._numbers = numbers
         self._pos = pos
+        self._known_word = lru_cache(MAX_CACHED)(self._word)  # A form recurs with many signs around it.
 
     def words(self, pieces: Iterable[Piece]) -> list[str]:
         return list(chain.from_iterable(map(self.__getitem__, pieces)))
@@ -33,11 +36,13 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
     def __missing__(self, piece: Piece) -> tuple[str, ...]:
         text, lemma, pos = piece if isinstance(piece, Tagged) else (piece, "", "")
         forms = split_forms(text)
-        lemma = lemma if len(forms) == 1 and len(split_forms(lemma)) == 1 else ""
-        words = tuple([self._word(form, lemma, pos) for form in forms])
+        lemma = lemma if lemma and len(forms) == len(split_forms(lemma)) == 1 else ""
+        words = tuple(
+            [(self._known_word if len(form) <= MAX_WORD_LENGTH else self._word)(form, lemma, pos) for form in forms]
+        )
         if len(self) >= MAX_CACHED:
             self.clear()
-        if len(text_of(piece)) <= MAX_WORD_LENGTH:
+        if len(text) <= MAX_WORD_LENGTH:
             self[piece] = words
         return words
 
@@ -49,7 +54,7 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
         if is_number(word):
             if not self._numbers:
                 return Stop(word)
-        elif self._lemmatize and len(word) <= MAX_WORD_LENGTH:
+        elif self._lemmatize and len(word) <= MAX_WORD_LENGTH and _DIGITS.isdisjoint(word):
             lemma = self._rules.spell(given_lemma) if given_lemma else self._rules.lemma(word)
             if word in self.stop_words:
                 return Stop(lemma or word)
