@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 LONGEST_TEXT = 20_000  # The most characters that a page shows of a document.
 COHERENCE_WORDS = 10
 COHERENCE_TOKENS = 2_000_000
+KEPT_BYTES, BYTES_PER_OBJECT = 100_000_000, 60
 MOST_LABELS = 500
 PERIODS = ("D", "7D", "M", "3M", "Y", "5Y", "25Y", "100Y", "2000Y")
 DOCUMENTS_PER_PERIOD, FEWEST_PERIODS, MOST_PERIODS = 15, 12, 60
@@ -77,7 +78,8 @@ class Survey:
         return {"counts": counts, "shares": (members @ self.mixtures / np.maximum(counts, 1)[:, None]).ravel()}
 
     def _noted(self, documents: Iterable[Any]) -> Iterator[Any]:
-        blank = Document()
+        """Note each document's facts. A stream that proves small is kept, which saves reading it again."""
+        blank, kept, size = Document(), [], 0
         for position, item in enumerate(documents):
             facts = item if isinstance(item, Document) else blank
             self.ids.append(position if facts.id is None else facts.id)
@@ -85,7 +87,12 @@ class Survey:
             self.dates.append(facts.date)
             text = item if isinstance(item, str) else facts.text
             self.text_bytes.append(len(text[:LONGEST_TEXT].encode(errors="replace")) if text else 0)
+            size += len(text or "") + BYTES_PER_OBJECT * (4 + len(facts.tokens or ()))
+            if size <= KEPT_BYTES and facts is item:
+                kept.append(item)
             yield item
+        if len(kept) == len(self.ids):
+            self.documents = kept
 
     def _sampled(self, documents: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
         """Keep evenly spaced token lists, halving them whenever they grow too many."""

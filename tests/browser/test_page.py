@@ -14,7 +14,7 @@ from gensim_jointlda import JointLdaModel
 from gensim_jointlda.browser import survey, words
 from gensim_jointlda.browser.packing import to_json
 from gensim_jointlda.browser.topic_map import topic_map
-from gensim_jointlda.text import Document
+from gensim_jointlda.text import Document, Documents
 
 
 def decode(text):
@@ -124,6 +124,16 @@ def test_streams_and_saved_models_give_the_same_page(trained, texts, tmp_path):
     page = loaded.browse(tmp_path / "page.html", {"English": iter(texts["en"]), "ES": iter(texts["es"])})
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == trained.browse(documents=texts).html
     assert "<iframe" not in page._repr_html_()
+
+
+def test_a_large_stream_is_read_again_and_not_kept(trained, texts, monkeypatch):
+    passes = []
+    stream = {"en": Documents(lambda: passes.append(1) or texts["en"])}
+    kept = trained.browse(documents=stream).html
+    assert len(passes) == 1
+    monkeypatch.setattr(survey, "KEPT_BYTES", 1000)
+    assert trained.browse(documents=stream).html == kept
+    assert len(passes) == 3
 
 
 def test_texts_reach_neither_the_model_file_nor_a_page_built_without_them(model, texts, tmp_path):
