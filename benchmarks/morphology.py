@@ -105,7 +105,7 @@ def units(texts: list[str]) -> Iterator[tuple[str, Prepared]]:
 
 
 def study() -> None:
-    """Means over the seeds. Time is the fastest training, over that of word forms on the same tokens."""
+    """Means over the seeds."""
     for corpus, column in BOOK_COLUMNS.items():
         documents = list(read_documents(data.SHARED / "data" / corpus / "he.jsonl.gz", "he", label_column=column))
         texts, books = [str(document.text) for document in documents], [document.label for document in documents]
@@ -113,17 +113,14 @@ def study() -> None:
         folds = StratifiedKFold(3, shuffle=True, random_state=0)
         print(f"\n{corpus}: NPMI by document and by window over the lemmas of {', then of '.join(ANALYSERS)}; accuracy")
         for name, prepared in units(texts):
-            scores, seconds = [], []
+            scores = []
             for seed in SEEDS:
-                model, spent = timed(train, prepared, seed)
+                model = train(prepared, seed)
                 features = np.sqrt(model.training_topics())
                 accuracy = cross_val_score(LogisticRegression(C=100, max_iter=300), features, books, cv=folds).mean()
                 scores.append([*(value for reference in references for value in reference.npmi(model)), accuracy])
-                seconds.append(spent)
-            if prepared.concepts is None:
-                forms_seconds = min(seconds)
             means = "  ".join(f"{np.mean(score):.3f} ±{np.std(score, ddof=1):.3f}" for score in np.transpose(scores))
-            print(f"  {name:34} {means}  {min(seconds):.2f} s  {min(seconds) / forms_seconds:.2f}x", flush=True)
+            print(f"  {name:34} {means}", flush=True)
 
 
 def treebank() -> None:
@@ -185,7 +182,21 @@ def speed() -> None:
             print(f"  choose_lemmas: {size / timed(train(prepared, 0).choose_lemmas, texts)[1] / 1000:.0f}")
 
 
-PARTS = {part.__name__: part for part in (speed, treebank, bilingual, study)}
+def training() -> None:
+    """The models take turns, so that a busy machine slows them alike."""
+    for corpus in BOOK_COLUMNS:
+        texts = {"he": data.documents(corpus, "he")}
+        joint = prepare_corpora(texts, morphology=True, progress=False)
+        inputs = (joint, replace(joint, concepts=None), prepare_corpora(texts, lemmatize=False, progress=False))
+        seconds = np.array([[timed(train, prepared, seed)[1] for prepared in inputs] for seed in SEEDS])
+        same, alone = np.median(seconds[:, :1] / seconds[:, 1:], axis=0)
+        print(
+            f"\n{corpus}: joint {np.median(seconds[:, 0]):.2f} s, {same:.2f}x word forms on the same tokens, "
+            f"{alone:.2f}x word forms prepared without an analyser"
+        )
+
+
+PARTS = {part.__name__: part for part in (speed, training, treebank, bilingual, study)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
