@@ -13,6 +13,8 @@ LONGEST_STAGE = 300
 LONGEST_BURN_IN = 1500
 # A small corpus has the noisiest counts and the cheapest sweeps, so it averages over more of them.
 AVERAGED_DRAWS, LONGEST_AVERAGE = 50_000_000, 400
+# On a few sentences the chain soon trades whole topics for each other, and a long average would blend them.
+TOKENS_PER_AVERAGED_SWEEP = 10
 
 
 @dataclass
@@ -27,16 +29,17 @@ class Schedule:
     end: int | None
     fewest: int = 0
     fewest_averaged: int = 0
+    most_averaged: int = LONGEST_BURN_IN
     done: int = 0
     history: list[tuple[int, float]] = field(default_factory=list)
 
     @classmethod
     def plan(cls, sweeps: int | None, fewest: int, staged: bool, tokens: int) -> "Schedule":
+        most = max(1, tokens // TOKENS_PER_AVERAGED_SWEEP)
         if sweeps is None:
-            return cls(
-                None if staged else 0, None, None, fewest, min(LONGEST_AVERAGE, AVERAGED_DRAWS // max(tokens, 1))
-            )
-        return cls(sweeps // 3 if staged else 0, sweeps - -(-sweeps // 4), sweeps)
+            fewest_averaged = min(LONGEST_AVERAGE, AVERAGED_DRAWS // max(tokens, 1))
+            return cls(None if staged else 0, None, None, fewest, fewest_averaged, most)
+        return cls(sweeps // 3 if staged else 0, sweeps - min(-(-sweeps // 4), most), sweeps)
 
     @property
     def staged(self) -> bool:
@@ -71,7 +74,7 @@ class Schedule:
             if self._converged(since=0) or self.done >= LONGEST_STAGE:
                 self.stage_end = self.done
         elif self.end is None and (self._converged(since=self.stage_end) or self.done >= LONGEST_BURN_IN):
-            averaged = max(self.done // 4, self.fewest_averaged)
+            averaged = min(max(self.done // 4, self.fewest_averaged), self.most_averaged)
             self.end = max(self.fewest, self.done + averaged)
             self.burn_in = self.end - averaged
 
