@@ -32,7 +32,7 @@ def atomic_open(path: FilePath, mode: str = "wb", **options: Any) -> Iterator[IO
             yield stream
         return
     target = Path(path).resolve()
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial{target.suffix}")
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial{Path(path).suffix}")
     try:
         with smart_open.open(partial, mode, **options) as stream:
             if target.exists():

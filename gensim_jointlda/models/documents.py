@@ -11,6 +11,7 @@ from ..engine.bags import Chunk, read_chunks
 from ..engine.lexicon import SUPPORT
 from ..text import Document
 from .fit import Fit
+from .settings import is_iterable
 from .translation import dictionary_translations
 
 BATCH = 4096
@@ -18,10 +19,15 @@ BATCH = 4096
 LEAST_KNOWN = 0.2
 
 
+def check_documents(documents: Any) -> None:
+    """Text and mappings can be iterated too, and would give nonsense."""
+    if isinstance(documents, str | Mapping) or not is_iterable(documents):
+        raise ValueError("Expected a list of documents in one language. Put a single one in a list: [text].")
+
+
 def tokenize(fit: Fit, language: str, documents: Iterable[Any]) -> Iterator[Sequence[Any]]:
     """Raw text goes through the preparation that the model remembers. Other documents pass as they are."""
-    if isinstance(documents, str | Mapping | Document):
-        raise ValueError("Expected a list of documents in one language. Put a single one in a list: [text].")
+    check_documents(documents)
     preparation = fit.languages[language].preparation
     contents = ((item.content or ()) if isinstance(item, Document) else item for item in documents)
     for raw, run in groupby(contents, key=lambda content: isinstance(content, str)):
@@ -30,7 +36,7 @@ def tokenize(fit: Fit, language: str, documents: Iterable[Any]) -> Iterator[Sequ
                 f"The model was trained on tokens or bags of words in {language}, so it does not know how to split raw "
                 "text. Give tokens prepared as its training documents were, or train with JointLdaModel.from_texts()."
             )
-        yield from preparation.tokens(run) if raw else run
+        yield from (preparation.tokens if raw else iter)(run)
 
 
 def count(fit: Fit, language: str, documents: Any) -> Iterator[tuple[Chunk, list[str]]]:
@@ -65,7 +71,7 @@ def with_unseen(fit: Fit, language: str, chunk: Chunk, unseen: list[str]) -> tup
     for row, word in enumerate(unseen, len(used) - len(unseen)):
         for _, topics in unseen_lemmas(fit, language, word):
             table[row] += topics
-    kept = table.any(axis=1)[words]
+    kept = (table.max(axis=1) > 0)[words]
     starts = np.concatenate(([0], np.cumsum(kept)))[chunk.starts]
     return Chunk(starts, words[kept].astype(np.int32), chunk.counts[kept]), table
 

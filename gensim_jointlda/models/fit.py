@@ -16,6 +16,7 @@ from ..engine.kernels import padded
 from ..engine.links import Links
 from ..engine.transport import support_of, transport_plan
 from .settings import Settings
+from .vocabulary import copy_dictionary
 
 Label = str | int
 
@@ -34,6 +35,11 @@ class LanguageFit:
     boosts: sparse.csr_array | None = None  # (words, topics), added to eta
     ids: list[Any] | None = None
     preparation: Any = None
+
+    @cached_property
+    def id2word(self) -> Dictionary:
+        """The copy that users get. They may filter or extend it, and the kernels trust the ids in `dictionary`."""
+        return copy_dictionary(self.dictionary, "the model")
 
     @cached_property
     def topic_tokens(self) -> np.ndarray:

@@ -120,7 +120,7 @@ class Fitting:
                 priors.alpha = alpha_by_length(lengths, len(start.alpha))
         if self.supervision.labels:
             groups = dict(zip(self.bags, rows.groups, strict=True))
-            priors.allowed, mask_of = self.supervision.masks(groups, start.topic_labels)
+            priors.allowed, mask_of = self.supervision.masks(groups, start.topic_labels, start.settings.label_topics)
             priors.alpha_row = np.repeat(mask_of, rows.parts)
         return priors
 

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from gensim.corpora import Dictionary
-from scipy import sparse
-
 from ..text import Document, Prepared
 from ..text.counting import Counts
-from .documents import tokenize
+from .documents import check_documents, tokenize
 from .fit import Fit
+from .priors import seeds_by_language
 from .settings import by_language
 from .vocabulary import copy_dictionary
 
@@ -20,14 +18,20 @@ NEW_WORD_DOCUMENTS = 2
 
 def training_options(prepared: Prepared, options: Mapping[str, Any]) -> dict[str, Any]:
     """`options` with the documents' own labels and links where asked for, and seed words written as tokens."""
+    options = with_own(options, prepared.labels, prepared.pairs)
+    if isinstance(seeds := options.get("seed_words"), Mapping):
+        options["seed_words"] = {name: _as_tokens(words, prepared) for name, words in seeds.items()}
+    return options
+
+
+def with_own(options: Mapping[str, Any], labels: Mapping[str, list], pairs: Mapping[str, list]) -> dict[str, Any]:
+    """`options` with `labels=True` and `links=True` spelled out."""
     options = dict(options)
-    for name, own, field in (("labels", prepared.labels, "label"), ("links", prepared.pairs, "pair")):
+    for name, own, field in (("labels", labels, "label"), ("links", pairs, "pair")):
         if options.get(name) is True and not any(map(any, own.values())):
             raise ValueError(f"{name}=True takes each document's {field}, but no document has one.")
         if isinstance(options.get(name), bool):
             options[name] = own if options[name] else None
-    if isinstance(seeds := options.get("seed_words"), Mapping):
-        options["seed_words"] = {name: _as_tokens(words, prepared) for name, words in seeds.items()}
     return options
 
 
@@ -51,15 +55,14 @@ def with_last_ids(fit: Fit, ids: Mapping[str, list[Any]]) -> Fit:
     return replace(fit, languages=parts)
 
 
-def additions(fit: Fit, texts: Any) -> tuple[dict[str, sparse.csr_array], dict[str, Dictionary], dict[str, list[Any]]]:
-    """The counts of new texts, the vocabularies extended by their words, and their ids."""
+def additions(fit: Fit, texts: Any, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+    """The arguments of `update` for new texts, with vocabularies extended by their words, and the texts' ids."""
     corpus, id2word = {}, {}
-    ids: dict[str, list[Any]] = {}
+    noted: dict[str, list[Document]] = {}
     for language, documents in by_language(texts, tuple(fit.languages), "texts").items():
         part = fit.languages[language]
-        if isinstance(documents, str):
-            raise ValueError("Expected a list of documents. Put a single one in a list: [text].")
-        counts = Counts(tokenize(fit, language, _noting_ids(documents, ids.setdefault(language, []))))
+        check_documents(documents)
+        counts = Counts(tokenize(fit, language, _noting(documents, noted.setdefault(language, []))))
         found = counts.dictionary()
         seen = {word: found.dfs[number] for word, number in found.token2id.items()}
         new = [word for word in seen if seen[word] >= NEW_WORD_DOCUMENTS and word not in part.dictionary.token2id]
@@ -67,19 +70,25 @@ def additions(fit: Fit, texts: Any) -> tuple[dict[str, sparse.csr_array], dict[s
         dictionary.token2id |= {word: number for number, word in enumerate(new, len(part.words))}
         counts.rewrite([*part.words, *new], ([word] for word in counts.words))
         corpus[language] = counts.matrix()
-    return corpus, id2word, ids
+    labels, pairs, ids = (
+        {language: [getattr(document, field) for document in documents] for language, documents in noted.items()}
+        for field in ("labels", "pair", "id")
+    )
+    return with_own(options, labels, pairs) | {"corpus": corpus, "id2word": id2word}, ids
 
 
-def _noting_ids(documents: Iterable[Any], ids: list[Any]) -> Iterator[Any]:
+def _noting(documents: Iterable[Any], noted: list[Document]) -> Iterator[Any]:
+    """Keeps what is known about each document, without its text."""
+    bare = Document()
     for document in documents:
-        ids.append(document.id if isinstance(document, Document) else None)
+        noted.append(replace(document, text=None, tokens=None) if isinstance(document, Document) else bare)
         yield document
 
 
 def _as_tokens(seeds: Any, prepared: Prepared) -> dict[str, list[str]]:
     tokens = {}
-    for language, given in by_language(seeds, tuple(prepared.corpus), "each topic's seed words").items():
-        words, preparation = [given] if isinstance(given, str) else list(given), prepared.preparations[language]
+    for language, words in seeds_by_language(seeds, tuple(prepared.corpus)).items():
+        preparation = prepared.preparations[language]
         normal = preparation.normalise(words) if preparation else words
         known = prepared.id2word[language].token2id
         if preparation and preparation.morphology:

@@ -1,5 +1,6 @@
 """JointLdaModel: making, training and saving one."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -7,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from gensim.models import LdaModel
 
-from ..common.array_file import damaged, read_arrays, write_arrays
+from ..common.array_file import MALFORMED, damaged, read_arrays, write_arrays
 from ..common.atomic import FilePath
 from ..concepts import ConceptMap
 from ..text import Prepared, prepare_corpora
@@ -18,10 +19,10 @@ from .fit import Fit, LanguageFit
 from .fitting import Fitting, Resources
 from .lda_api import INFERENCE_OPTIONS, LdaMethods, SeveralLanguagesError
 from .morphology import MorphologyMethods, with_new_analyses
-from .priors import SeedWords
+from .priors import SeedWords, read_alpha
 from .saving import FORMAT_VERSION, KIND, fit_from_arrays, fit_to_arrays
-from .settings import Settings, note_unused, seed_from, whole, worker_count
-from .start import Inputs, extended, languages_of, new_fit
+from .settings import UPDATE_OPTIONS, Settings, note_unused, number, seed_from, whole, worker_count
+from .start import Inputs, extended, languages_of, new_fit, renamed, without_needless_sweeps
 from .view import LanguageView
 
 
@@ -108,16 +109,21 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
     ) -> None:
         note_unused(unused)
         self.workers, self.progress, self.callbacks = worker_count(workers), progress, callbacks
-        self.iterations, self.gamma_threshold = whole("iterations", iterations, 0, 10**6), float(gamma_threshold)
-        self.minimum_probability, self.minimum_phi_value = float(minimum_probability), float(minimum_phi_value)
+        self.iterations = whole("iterations", iterations, 0, 10**6)
+        self.gamma_threshold = number("gamma_threshold", gamma_threshold)
+        self.minimum_probability = number("minimum_probability", minimum_probability)
+        self.minimum_phi_value = number("minimum_phi_value", minimum_phi_value)
         self.per_word_topics, self.dtype = bool(per_word_topics), np.finfo(dtype).dtype
         self.metrics: dict[str, list[Any]] = {}
         settings = Settings(method, bool(grow), sweeps, passes, seed_from(random_state), topics_per_label)
+        settings.note_unused_passes()
         languages = languages_of(corpus, id2word, concepts)
         inputs = Inputs.read(dict.fromkeys(languages), corpus, id2word, labels, links, progress)
         self._fit = new_fit(languages, inputs, settings, concepts, num_topics, alpha, eta, seed_words)
-        self.topic_names = [None if label is None else str(label) for label in self._fit.topic_labels]
-        if corpus is not None:
+        self._name_topics_by_label()
+        if corpus is None:
+            self._awaiting = num_topics, alpha, eta, seed_words
+        else:
             self._train(self._fit, inputs)
 
     @classmethod
@@ -159,20 +165,33 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
 
         For new words, give `id2word` after `add_documents`. If training fails or is interrupted, nothing changes.
         """
-        note_unused(unused)
+        note_unused(unused, UPDATE_OPTIONS)
         fit = self._fit
         sizes = {language: len(part.words) for language, part in fit.languages.items()}
         inputs = Inputs.read(sizes, corpus, id2word, labels, links, self.progress)
         settings = replace(fit.settings, sweeps=fit.settings.sweeps if sweeps is None else sweeps)
-        settings = settings if passes is None else replace(settings, passes=passes)
-        if not fit.updates or inputs.dictionaries or any(len(bags.lengths) for bags in inputs.bags.values()):
-            self._train(replace(with_new_analyses(extended(fit, inputs.dictionaries)), settings=settings), inputs)
-            self._fit = replace(self._fit, settings=fit.settings)
+        if passes is not None:
+            settings = replace(settings, passes=passes)
+            settings.note_unused_passes()
+        if fit.updates and not inputs.dictionaries and not any(len(bags.lengths) for bags in inputs.bags.values()):
+            return
+        start = replace(with_new_analyses(extended(fit, inputs.dictionaries)), settings=settings)
+        if self._awaiting and (inputs.supervision.labels or self._awaiting[-1] or settings.topics_per_label > 1):
+            # Labels set the topics, and word counts the strength of seed words.
+            inputs = inputs._replace(dictionaries={name: part.dictionary for name, part in start.languages.items()})
+            start = new_fit(self.languages, inputs, settings, fit.concepts, *self._awaiting)
+        self._train(start, inputs)
+        self._awaiting = None
+        if start.topic_labels != fit.topic_labels:
+            self._name_topics_by_label()
 
     def update_texts(self, texts: Mapping[str, Iterable[Any]] | Iterable[Any], **options: Any) -> None:
-        """As `update`, from raw strings, token lists or `Document`s. Words that several of them have are added."""
-        corpus, id2word, ids = from_text.additions(self._fit, texts)
-        self.update(corpus, id2word=id2word, **options)
+        """As `update`, from raw strings, token lists or `Document`s. Words that several of them have are added.
+
+        `labels=True` and `links=True` take the documents' own.
+        """
+        arguments, ids = from_text.additions(self._fit, texts, options)
+        self.update(**arguments)
         self._fit = from_text.with_last_ids(self._fit, ids)
 
     def view(self, language: str | None = None) -> LanguageView:
@@ -186,9 +205,23 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
 
     @topic_names.setter
     def topic_names(self, names: Sequence[str | None]) -> None:
-        if len(names) != self.num_topics or not all(isinstance(name, str | None) for name in names):
+        if (
+            isinstance(names, str)
+            or len(names) != self.num_topics
+            or not all(isinstance(name, str | None) for name in names)
+        ):
             raise ValueError(f"topic_names takes a list of {self.num_topics} items, each a string or None.")
         self._topic_names = list(names)
+
+    @property
+    def alpha(self) -> np.ndarray:
+        """The prior on a document's topics, (topics,). Setting it changes inference and later updates."""
+        return super().alpha
+
+    @alpha.setter
+    def alpha(self, alpha: Any) -> None:
+        values, rule = read_alpha(alpha, self.num_topics, len(self.languages))
+        self._fit = replace(self._fit, alpha=values, settings=replace(self._fit.settings, alpha_rule=rule))
 
     @property
     def eta(self) -> Any:
@@ -199,6 +232,11 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
     def id2word(self) -> Any:
         """The `Dictionary` of a model with one language. None if it was left out of the saved file."""
         return None if self._unnamed else super().id2word
+
+    @id2word.setter
+    def id2word(self, id2word: Any) -> None:
+        self._part  # noqa: B018 - Refuses several languages.
+        self._fit, self._unnamed = renamed(self._fit, id2word), False
 
     def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
         """A topic's likeliest words, with their probabilities. Translations are joined: `house|casa`."""
@@ -235,6 +273,10 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
     def to_arrays(self, ignore: Iterable[str] = ()) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The model as JSON values and flat arrays, as `save` writes it."""
         left_out = {*ignore, *["id2word"] * self._unnamed}
+        if unknown := sorted(left_out - {"documents", "id2word", *NEVER_SAVED}):
+            warnings.warn(f"ignore={unknown} has no effect: only 'documents' and 'id2word' are optional.", stacklevel=4)
+        if "id2word" in left_out and (len(self.languages) > 1 or self.concepts is not None):
+            raise ValueError("A model with concepts or several languages needs its words. Do not ignore 'id2word'.")
         meta, arrays = fit_to_arrays(self._fit, left_out)
         meta |= {"topic_names": self.topic_names, "unnamed": "id2word" in left_out, "view": None}
         return meta | {"options": _options_of(self)}, arrays
@@ -246,17 +288,26 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
             model = cls(
                 id2word={0: ""}, num_topics=1, random_state=0, **{name: meta["options"][name] for name in SAVED_OPTIONS}
             )
-            model._fit, model._unnamed = fit_from_arrays(meta, arrays), meta["unnamed"]
+            model._fit, model._unnamed = fit_from_arrays(meta, arrays), bool(meta["unnamed"])
+            model._awaiting = None
             model.topic_names = meta["topic_names"]
             return model if meta["view"] is None else model.view(meta["view"])
-        except (KeyError, TypeError, IndexError, AttributeError) as error:
+        except MALFORMED as error:
             raise ValueError(f"{type(error).__name__}: {error}") from error
 
     def __str__(self) -> str:
         sizes = ", ".join(f"{language}: {len(part.words)} words" for language, part in self._fit.languages.items())
         return f"JointLdaModel<num_topics={self.num_topics}, {sizes}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A metric holds its corpus, and the copies of the model that it was shown, each with its own metrics.
+        return vars(self) | {"callbacks": None}
+
     _unnamed = False
+    _awaiting: tuple[Any, Any, Any, Any] | None = None  # The arguments that await a first corpus.
+
+    def _name_topics_by_label(self) -> None:
+        self.topic_names = [None if label is None else str(label) for label in self._fit.topic_labels]
 
     @property
     def _part(self) -> LanguageFit:
@@ -268,10 +319,14 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         return self._in(None)
 
     def _train(self, start: Fit, inputs: Inputs) -> None:
-        before = self._fit
+        before, start = self._fit, without_needless_sweeps(start, inputs)
         try:
+            epochs = Epochs(self, start.settings.sweeps)
             fitting = Fitting(start, inputs.bags, inputs.supervision, Resources(self.workers, self.progress))
-            before = fitting.run(Epochs(self).after_sweep)
+            fit = fitting.run(epochs.after_sweep)
+            # A number of sweeps that was chosen for this run holds for it alone.
+            settings = replace(fit.settings, sweeps=before.settings.sweeps, passes=before.settings.passes)
+            before, self.metrics = replace(fit, settings=settings), epochs.metrics
         finally:
             self._fit = before
 
@@ -289,8 +344,10 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         write_arrays(fname, KIND, FORMAT_VERSION, meta, arrays)
 
 
+NEVER_SAVED = ("callbacks", "dispatcher", "state")
 SAVED_OPTIONS = (*INFERENCE_OPTIONS, "dtype")
 
 
 def _options_of(model: LdaMethods) -> dict[str, Any]:
-    return {name: getattr(model, name) for name in INFERENCE_OPTIONS} | {"dtype": model.dtype.name}
+    options = {name: np.asarray(getattr(model, name)).item() for name in INFERENCE_OPTIONS}
+    return options | {"dtype": np.dtype(model.dtype).name}

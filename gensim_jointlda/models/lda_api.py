@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
+from numbers import Integral
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,11 +13,14 @@ from gensim.interfaces import TransformedCorpus
 from gensim.models import LdaModel
 from gensim.models.ldamodel import LdaState
 
-from ..engine.bags import Chunk, Corpus, read_chunks
+from ..engine.bags import Corpus, read_chunks
 from ..engine.inference import Inference
+from ..engine.priors import SMALLEST_PRIOR
 from ..measures import topic_coherence
+from . import differences
 from .fit import Fit, LanguageFit
-from .vocabulary import copy_dictionary
+from .settings import is_iterable
+from .vocabulary import copy_dictionary, words_of
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +33,7 @@ class SeveralLanguagesError(ValueError, AttributeError):
 
 
 class TopicCorpus(TransformedCorpus):
-    """The lazy result of `model[corpus]`. Unlike gensim's, it infers in batches and leaves the model's options alone."""
+    """The lazy result of `model[corpus]`. Unlike gensim's, it infers in batches and sets nothing on the model."""
 
     def __init__(self, model: "LdaMethods", corpus: Corpus, **options: Any) -> None:
         super().__init__(model, corpus)
@@ -44,6 +48,13 @@ class TopicCorpus(TransformedCorpus):
         return self.obj.get_document_topics(self.corpus[index], **self.options)
 
 
+def _variational_setting(model: "LdaMethods") -> NoReturn:
+    raise AttributeError(
+        "This attribute is a setting of LdaModel's online variational Bayes, and JointLdaModel is trained by Gibbs "
+        "sampling. Call to_gensim() for a plain LdaModel."
+    )
+
+
 class LdaMethods(LdaModel):
     """Answers gensim's calls from `_part`. What is not defined here is inherited from `LdaModel` and works as it is."""
 
@@ -55,6 +66,9 @@ class LdaMethods(LdaModel):
     minimum_probability: float
     minimum_phi_value: float
     per_word_topics: bool
+    callbacks = None
+    distributed = False
+    chunksize = decay = offset = update_every = eval_every = dispatcher = property(_variational_setting)
 
     @property
     def _part(self) -> LanguageFit:
@@ -77,11 +91,38 @@ class LdaMethods(LdaModel):
             return eta
         table = np.tile(eta, (self.num_topics, 1))
         table[:, : self._part.boosts.shape[0]] += self._part.boosts.T.toarray()
+        table = table.clip(SMALLEST_PRIOR)
         return table[0] if (table == table[0]).all() else table
 
     @property
     def id2word(self) -> Dictionary:
-        return self._part.dictionary
+        return self._part.id2word
+
+    @property
+    def passes(self) -> int:
+        return self._fit.settings.passes
+
+    @property
+    def optimize_alpha(self) -> bool:
+        return self._fit.settings.alpha_rule == "learned"
+
+    @property
+    def optimize_eta(self) -> bool:
+        return self._fit.settings.learn_eta
+
+    @property
+    def numworkers(self) -> int:
+        return self.workers
+
+    @property
+    def num_updates(self) -> int:
+        """The training documents, as in gensim."""
+        return sum(len(part.lengths) for part in self._fit.languages.values())
+
+    @property
+    def random_state(self) -> np.random.RandomState:
+        """A new generator from the model's seed. Drawing from it does not change the model."""
+        return np.random.RandomState(self._fit.settings.seed % (1 << 32))
 
     @property
     def num_terms(self) -> int:
@@ -95,9 +136,10 @@ class LdaMethods(LdaModel):
     @property
     def state(self) -> LdaState:
         """The topics as gensim's pseudo-counts: `state.get_lambda()` is proportional to `get_topics()`."""
-        state = LdaState(self.eta, (0, 0), self.dtype)
+        dtype = np.promote_types(self.dtype, np.float32)  # Counts overflow half precision.
+        state = LdaState(np.asarray(self.eta), (0, 0), dtype)
         sizes = self._part.topic_tokens + state.eta.sum(axis=-1)
-        pseudo_counts = self.get_topics() * sizes[:, None].astype(self.dtype)
+        pseudo_counts = np.multiply(self.expElogbeta, sizes[:, None], dtype=dtype, order="C", subok=False)
         # A word can get less than eta here, and gensim expects no negative counts.
         state.eta = np.minimum(state.eta, pseudo_counts.min(axis=0))
         state.sstats, state.numdocs = pseudo_counts - state.eta, len(self._part.lengths)
@@ -131,8 +173,8 @@ class LdaMethods(LdaModel):
 
     def get_term_topics(self, word_id: int | str, minimum_probability: float | None = None) -> list[tuple[int, float]]:
         """The topics in which a word, given as an id or as text, has at least `minimum_probability`."""
-        number = self.id2word.token2id.get(word_id, -1) if isinstance(word_id, str) else word_id
-        if not 0 <= number < self.num_terms:
+        number = self._part.dictionary.token2id.get(word_id, -1) if isinstance(word_id, str) else word_id
+        if not isinstance(number, Integral) or number < 0 or not number < self.num_terms:
             raise ValueError(f"The word {word_id!r} is not in the model's vocabulary. See id2word for those that are.")
         least = self.minimum_probability if minimum_probability is None else minimum_probability
         return _at_least(np.asarray(self.expElogbeta[:, number], self.dtype), least)
@@ -142,13 +184,9 @@ class LdaMethods(LdaModel):
 
         With `collect_sstats`, also the expected tokens of each word in each topic, (topics, words).
         """
-        inference, gammas = self._inference(), [np.zeros((0, self.num_topics), self.dtype)]
-        counts = np.zeros((self.num_topics, self.num_terms), self.dtype) if collect_sstats else None
-        for part in self._chunks(chunk):
-            gammas.append(inference.gamma(part, self.workers))
-            if counts is not None:
-                counts += inference.word_counts(part, gammas[-1]).T
-        return np.concatenate(gammas, dtype=self.dtype), counts
+        inference = self._inference()
+        counts = np.zeros((self.num_topics, len(inference.word_topics)), self.dtype) if collect_sstats else None
+        return self._infer(inference, chunk, counts).astype(self.dtype, copy=False), counts
 
     def get_document_topics(
         self,
@@ -164,6 +202,8 @@ class LdaMethods(LdaModel):
             "per_word_topics": per_word_topics,
         }
         self._part  # noqa: B018 - A model with several languages must refuse now, not when the result is read.
+        if not is_iterable(bow):
+            raise ValueError(f"Expected a bag of words, as Dictionary.doc2bow() gives, or a corpus of them: {bow!r}")
         is_corpus, bow = utils.is_corpus(bow)
         return TopicCorpus(self, bow, **options) if is_corpus else self._document_topics([list(bow)], **options)[0]
 
@@ -192,8 +232,7 @@ class LdaMethods(LdaModel):
         """Each topic's (probability, word) pairs and coherence, the most coherent first. It is never nan."""
         words = self._part.words
         if corpus is not None and coherence == "u_mass":
-            names = dictionary or words
-            texts = ([names[int(word)] for word, _ in document] for document in corpus)
+            texts = _as_texts(corpus, words_of(copy_dictionary(dictionary, "the corpus")) if dictionary else words)
         elif texts is None:
             raise ValueError(f"The coherence {coherence!r} needs texts=, lists of tokens; 'u_mass' also takes corpus=.")
         scores = topic_coherence(self.expElogbeta, words, texts, coherence, topn, window_size).per_topic
@@ -201,10 +240,8 @@ class LdaMethods(LdaModel):
         return sorted(zip(topics, map(float, scores), strict=True), key=lambda scored: -scored[1])
 
     def diff(self, other: LdaModel, *args: Any, **options: Any) -> tuple[np.ndarray, np.ndarray | None]:
-        """As in `LdaModel`, against any `LdaModel` with the same vocabulary."""
-        if not isinstance(other, LdaModel):
-            raise ValueError(f"diff compares with another LdaModel, not with {type(other).__name__}.")
-        return LdaModel.diff(_Topics(self), _Topics(other), *args, **options)
+        """As in `LdaModel`, against any `LdaModel`. All distances but "jaccard" need the same vocabulary."""
+        return differences.diff(self, other, *args, **options)
 
     def to_gensim(self) -> LdaModel:
         """A plain `LdaModel` with these topics, which loads without this package. It infers in gensim's own way."""
@@ -215,11 +252,11 @@ class LdaMethods(LdaModel):
             alpha=self.alpha,
             eta=state.eta,
             random_state=0,
-            dtype=self.dtype,
+            dtype=state.dtype,
             **options,
         )
         model.state, model.num_updates = state, state.numdocs
-        model.expElogbeta = np.array(self._part.estimate.evidence[:, : self.num_topics].T, self.dtype, order="C")
+        model.expElogbeta = np.array(self._part.estimate.evidence[:, : self.num_topics].T, state.dtype, order="C")
         return model
 
     def _variational(self, *args: Any, **options: Any) -> NoReturn:
@@ -232,12 +269,18 @@ class LdaMethods(LdaModel):
     do_estep = do_mstep = update_alpha = update_eta = sync_state = init_dir_prior = clear = _variational
 
     def _topic(self, topic: int) -> int:
-        if not -self.num_topics <= topic < self.num_topics:
-            raise ValueError(f"There is no topic {topic}. They run from 0 to {self.num_topics - 1}.")
-        return topic
+        if not isinstance(topic, int | np.integer) or not -self.num_topics <= topic < self.num_topics:
+            raise ValueError(f"There is no topic {topic!r}. They run from 0 to {self.num_topics - 1}.")
+        return int(topic)
 
-    def _chunks(self, corpus: Corpus) -> Iterator[Chunk]:
-        return read_chunks(corpus, self.num_terms)
+    def _infer(self, inference: Inference, corpus: Corpus, counts: np.ndarray | None = None) -> np.ndarray:
+        """Ids are checked against the table itself, since another thread's update may replace the fit meanwhile."""
+        gammas = [np.zeros((0, inference.topics), np.float32)]
+        for part in read_chunks(corpus, len(inference.word_topics)):
+            gammas.append(inference.gamma(part, self.workers))
+            if counts is not None:
+                counts += inference.word_counts(part, gammas[-1]).T
+        return np.concatenate(gammas)
 
     def _inference(self, word_topics: np.ndarray | None = None) -> Inference:
         table = np.ascontiguousarray(self._part.estimate.evidence if word_topics is None else word_topics)
@@ -245,7 +288,7 @@ class LdaMethods(LdaModel):
 
     def _bound(self, corpus: Corpus, gamma: np.ndarray | None) -> tuple[float, int]:
         inference, bound, tokens, done = self._inference(self._part.estimate.word_topics), 0.0, 0, 0
-        for part in self._chunks(corpus):
+        for part in read_chunks(corpus, len(inference.word_topics)):
             if gamma is None:
                 bound += inference.bound(part, inference.gamma(part, self.workers))
             else:
@@ -256,13 +299,16 @@ class LdaMethods(LdaModel):
     def _document_topics(
         self, bows: list[Any], minimum_probability: float, minimum_phi_value: float, per_word_topics: bool
     ) -> list[Any]:
-        gamma = self.inference(bows)[0]
-        topics = [_at_least(mixture, minimum_probability) for mixture in gamma / gamma.sum(axis=1, keepdims=True)]
+        inference = self._inference()
+        bows = [list(bow) if isinstance(bow, Iterator) else bow for bow in bows] if per_word_topics else bows
+        gamma = self._infer(inference, bows)
+        mixtures = (gamma / gamma.sum(axis=1, keepdims=True)).astype(self.dtype, copy=False)
+        topics = [_at_least(mixture, minimum_probability) for mixture in mixtures]
         if not per_word_topics:
             return topics
         results = []
         for bow, row, document_topics in zip(bows, gamma, topics, strict=True):
-            shares = self._inference().word_shares(np.array([word for word, _ in bow], int), row)
+            shares = inference.word_shares(np.array([word for word, _ in bow], int), row)
             phi = [
                 (word, _at_least(count * share, minimum_phi_value))
                 for (word, count), share in zip(bow, shares, strict=True)
@@ -272,11 +318,13 @@ class LdaMethods(LdaModel):
         return results
 
 
-class _Topics:
-    """What `LdaModel.diff` reads of a model. It insists that both are of one class."""
-
-    def __init__(self, model: LdaModel) -> None:
-        self.get_topics, self.show_topic = model.get_topics, model.show_topic
+def _as_texts(corpus: Corpus, words: list[str]) -> Iterator[list[str]]:
+    """The distinct words of each document."""
+    for chunk in read_chunks(corpus, len(words)):
+        present = chunk.matrix(len(words))
+        present.eliminate_zeros()
+        tokens = list(map(words.__getitem__, present.indices.tolist()))
+        yield from (tokens[start:end] for start, end in pairwise(present.indptr.tolist()))
 
 
 def _at_least(values: np.ndarray, least: float) -> list[tuple[int, float]]:

@@ -77,9 +77,9 @@ class MultilingualMethods(LdaMethods):
         return np.array(self._in(language).lengths)
 
     def document_ids(self, language: str | None = None) -> list[Any] | None:
-        """The ids of the training documents, if the model was trained from texts."""
-        ids = self._in(language).ids
-        return None if ids is None else list(ids)
+        """The ids of the training documents, if the model was trained from texts. Those without go by their number."""
+        part = self._in(language)
+        return None if part.ids is None else [*part.ids, *range(len(part.ids), len(part.lengths))]
 
     def tokenize(self, documents: Iterable[Any], language: str | None = None) -> Iterator[Sequence[str]]:
         """Each document's tokens, prepared as the training texts were."""
@@ -94,25 +94,22 @@ class MultilingualMethods(LdaMethods):
 
         A word that training never saw counts if the dictionary translates it to one that it did.
         """
-        return _shares(self._gamma(documents, self._language(language)))
+        return _shares(self._gamma(documents, self._language(language))).astype(self.dtype, copy=False)
 
     def label_scores(self, documents: Iterable[Any], language: str | None = None) -> list[dict[Label, float]]:
-        """For each document, each label's share of the labelled topics, the largest first. Empty if no word is known."""
-        labels = list(dict.fromkeys(label for label in self._fit.topic_labels if label is not None))
-        if not labels:
-            raise ValueError("The model has no labels. Train it with labels= or seed_words=.")
-        of_label = np.array([[topic == label for label in labels] for topic in self._fit.topic_labels], float)
-        tokens = (
-            self._gamma(documents, self._language(language)) - self._fit.padded_alpha[: self.num_topics]
-        ) @ of_label
+        """For each document, each label's share of the labelled topics, largest first. Empty if no word is known."""
+        labels, tokens = self._label_tokens(documents, language)
+        shares, orders = _shares(tokens).tolist(), np.argsort(-tokens, kind="stable").tolist()
         return [
-            {labels[label]: float(shares[label]) for label in np.argsort(-shares, kind="stable")} if known else {}
-            for shares, known in zip(_shares(tokens), tokens.any(axis=1), strict=True)
+            {labels[label]: row[label] for label in order} if known else {}
+            for row, order, known in zip(shares, orders, tokens.sum(axis=1) > 0, strict=True)
         ]
 
     def predict_labels(self, documents: Iterable[Any], language: str | None = None) -> list[Label | None]:
         """Each document's likeliest label, or None if no word is known. For several labels, see `label_scores`."""
-        return [next(iter(scores), None) for scores in self.label_scores(documents, language)]
+        labels, tokens = self._label_tokens(documents, language)
+        best = zip(tokens.argmax(axis=1).tolist(), tokens.sum(axis=1) > 0, strict=True)
+        return [labels[label] if known else None for label, known in best]
 
     def perplexity(self, documents: Mapping[str, Iterable[Any]] | Iterable[Any]) -> float:
         """Document-completion perplexity over all the documents given, by language. It is e to the nats per word.
@@ -143,7 +140,7 @@ class MultilingualMethods(LdaMethods):
 
     def show_concepts(self, topic: int, topn: int = 10) -> list[tuple[dict[str, str], float]]:
         """A topic's likeliest words as ({language: word}, share of its tokens), with translations on one row."""
-        return translation.top_concepts(self._fit, self._topic(topic), topn)
+        return translation.top_concepts(self._fit, self._topic(topic), whole("topn", topn, 0))
 
     def translate(
         self, word: str, source: str, target: str, topn: int = 5, topic: int | None = None
@@ -158,7 +155,7 @@ class MultilingualMethods(LdaMethods):
         return translation.word_links(self._fit, self._language(source), self._language(target))
 
     def learned_concepts(self, min_support: float = translation.CREDIBLE_SUPPORT) -> ConceptMap:
-        """The entries that training added, weighted by their support (0 to 1). Call `save` on the result to keep them."""
+        """The entries that training added, weighted by their support (0 to 1). The result has a `save` method."""
         return translation.learned_concepts(self._fit, min_support)
 
     def _language(self, language: str | None) -> str:
@@ -167,12 +164,23 @@ class MultilingualMethods(LdaMethods):
     def _in(self, language: str | None) -> LanguageFit:
         return self._fit.languages[self._language(language)]
 
+    def _label_tokens(self, documents: Iterable[Any], language: str | None) -> tuple[list[Label], np.ndarray]:
+        """The labels, and each document's expected tokens in the topics of each."""
+        topics: dict[Label, list[int]] = {}
+        for topic, label in enumerate(self._fit.topic_labels):
+            if label is not None:
+                topics.setdefault(label, []).append(topic)
+        if not topics:
+            raise ValueError("The model has no labels. Train it with labels= or seed_words=.")
+        tokens = self._gamma(documents, self._language(language)) - self._fit.padded_alpha[: self.num_topics]
+        return list(topics), np.column_stack([tokens[:, own].sum(axis=1, dtype=float) for own in topics.values()])
+
     def _gamma(self, documents: Iterable[Any], language: str) -> np.ndarray:
-        gammas = [np.zeros((0, self.num_topics), np.float32)]
-        for counted in new_documents.count(self._fit, language, documents):
-            chunk, word_topics = new_documents.with_unseen(self._fit, language, *counted)
+        fit, gammas = self._fit, [np.zeros((0, self.num_topics), np.float32)]
+        for counted in new_documents.count(fit, language, documents):
+            chunk, word_topics = new_documents.with_unseen(fit, language, *counted)
             gammas.append(self._inference(word_topics).gamma(chunk, self.workers))
-        return np.concatenate(gammas, dtype=self.dtype)
+        return np.concatenate(gammas)
 
 
 def _shares(values: np.ndarray) -> np.ndarray:

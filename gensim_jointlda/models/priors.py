@@ -1,6 +1,7 @@
 """Reads `alpha`, `eta` and seed words as users give them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import sparse
 
 from ..concepts import fold
 from ..engine.priors import LARGEST_PRIOR, SMALLEST_PRIOR
-from .settings import by_language, is_by_language
+from .settings import by_language
 
 SeedWords = Mapping[str, Mapping[str, Iterable[str]] | Iterable[str]]
 # The defaults with several languages.
@@ -52,12 +53,13 @@ def read_eta(eta: Any, topics: int, sizes: Mapping[str, int]) -> tuple[float, bo
         if eta not in ("symmetric", "auto"):
             raise ValueError(f"eta must be 'symmetric', 'auto' or numbers, not {eta!r}.")
         return 1 / topics, eta == "auto", {}
-    if not is_by_language(eta) and np.ndim(eta) == 0:
+    if isinstance(eta, Real) or getattr(eta, "shape", None) == ():
         return float(_numbers("eta", eta, [()])), False, {}
     tables = {
-        language: _numbers("eta", values, [(sizes[language],), (topics, sizes[language])])
+        language: _numbers("eta", values, [(), (sizes[language],), (topics, sizes[language])])
         for language, values in by_language(eta, tuple(sizes), "eta").items()
     }
+    tables = {language: table * np.ones(sizes[language]) for language, table in tables.items()}
     usual = float(np.median(np.concatenate([table.ravel() for table in tables.values()])))
     boosts = {
         language: sparse.csr_array(np.broadcast_to(table - usual, (topics, sizes[language])).T, dtype=np.float32)
@@ -74,11 +76,11 @@ def seed_boosts(
     boosts: dict[str, sparse.lil_array] = {}
     keys: dict[str, np.ndarray] = {}
     for topic, given in seeds.items():
-        for language, chosen in by_language(given, tuple(words), "each topic's seed words").items():
+        for language, chosen in seeds_by_language(given, tuple(words)).items():
             if language not in boosts:
                 boosts[language] = sparse.lil_array((len(words[language]), topics), dtype=np.float32)
                 keys[language] = np.array(list(map(fold, words[language])), object)
-            for word in [chosen] if isinstance(chosen, str) else chosen:
+            for word in chosen:
                 found = np.flatnonzero(keys[language] == fold(word))
                 if not len(found):
                     raise ValueError(
@@ -88,6 +90,17 @@ def seed_boosts(
                 for number in found:
                     boosts[language][number, topic] = SEED_STRENGTH * max(frequencies[language][number], 20)
     return {language: table.tocsr() for language, table in boosts.items()}
+
+
+def seeds_by_language(given: Any, languages: tuple[str, ...]) -> dict[str, list[str]]:
+    """One topic's seed words."""
+    seeds = {
+        language: list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+        for language, words in by_language(given, languages, "each topic's seed words").items()
+    }
+    if not any(seeds.values()) or not all(isinstance(word, str) for words in seeds.values() for word in words):
+        raise ValueError(f"A topic's seed words must be a list of one or more words, not {given!r}.")
+    return seeds
 
 
 def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]]) -> np.ndarray:

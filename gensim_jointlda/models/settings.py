@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -17,6 +17,8 @@ METHODS = ("joint", "paper", "muto")
 VARIATIONAL_OPTIONS = frozenset(
     {"batch", "chunks_as_numpy", "chunksize", "decay", "distributed", "eval_every", "ns_conf", "offset", "update_every"}
 )
+# `LdaModel.update` takes these for its E-step.
+UPDATE_OPTIONS = VARIATIONAL_OPTIONS | {"iterations", "gamma_threshold"}
 
 Value = TypeVar("Value")
 
@@ -33,6 +35,7 @@ class Settings:
     topics_per_label: int
     alpha_rule: str = "given"
     learn_eta: bool = False
+    label_topics: int = 0  # The first topics, which only documents with their label, or with none, may use.
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -41,16 +44,28 @@ class Settings:
             object.__setattr__(self, "sweeps", whole("sweeps", self.sweeps, 1))
         object.__setattr__(self, "passes", whole("passes", self.passes, 0))
         object.__setattr__(self, "topics_per_label", whole("topics_per_label", self.topics_per_label, 1, MOST_TOPICS))
+        for name in ("seed", "label_topics"):
+            object.__setattr__(self, name, whole(name, getattr(self, name), 0))
+
+    def note_unused_passes(self) -> None:
         if self.sweeps is not None and self.passes > self.sweeps:
-            warnings.warn(f"passes={self.passes} has no effect: sweeps={self.sweeps} is exact.", stacklevel=4)
+            warnings.warn(f"passes={self.passes} has no effect: sweeps={self.sweeps} is exact.", stacklevel=3)
 
 
 def whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
     """`value` as an int within bounds."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= most or value % 1 != 0:
+    if isinstance(value, bool) or not isinstance(value, Real) or value < least or not value <= most or value % 1 != 0:
         bounds = f"of at least {least}" if most == np.inf else f"from {least} to {most:,}"
         raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}.")
-    return int(float(value))
+    return int(value)  # type: ignore[call-overload]
+
+
+def number(name: str, value: Any, most: float = np.inf) -> float:
+    """`value` as a float from 0 to `most`."""
+    if not isinstance(value, Real) or value < 0 or not value <= most:
+        bounds = "of at least 0" if most == np.inf else f"from 0 to {most:g}"
+        raise ValueError(f"{name} must be a number {bounds}, not {value!r}.")
+    return float(value)
 
 
 def worker_count(workers: int | None) -> int:
@@ -68,9 +83,9 @@ def seed_from(random_state: Any) -> int:
     return int.from_bytes(source.bytes(8), "little")
 
 
-def note_unused(options: Mapping[str, Any]) -> None:
+def note_unused(options: Mapping[str, Any], accepted: Set[str] = VARIATIONAL_OPTIONS) -> None:
     """Accept the arguments of gensim's online variational Bayes, and say that they do nothing here."""
-    if unknown := sorted(options.keys() - VARIATIONAL_OPTIONS):
+    if unknown := sorted(options.keys() - accepted):
         raise TypeError(f"Unexpected keyword argument {unknown[0]!r}. See help(JointLdaModel) for the arguments.")
     if options:
         warnings.warn(
@@ -89,7 +104,7 @@ def find_language(language: str | None, languages: tuple[str, ...]) -> str:
             return languages[0]
         raise ValueError(f"Say which language: the model has {', '.join(languages)}.")
     for known in languages:
-        if language_code(known) == language_code(language):
+        if isinstance(language, str) and language_code(known) == language_code(language):
             return known
     raise ValueError(f"The model has no language {language!r}. It has {', '.join(languages)}.")
 
@@ -114,3 +129,8 @@ def by_language(value: Mapping[str, Value] | Value | None, languages: tuple[str,
 def is_by_language(value: Any) -> bool:
     """A `Dictionary` is a mapping too, but from ids."""
     return isinstance(value, Mapping) and isinstance(next(iter(value), None), str)
+
+
+def is_iterable(value: Any) -> bool:
+    """A corpus may have `__getitem__` alone."""
+    return isinstance(value, Iterable) or hasattr(value, "__getitem__")

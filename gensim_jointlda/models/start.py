@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,9 +43,11 @@ class Inputs(NamedTuple):
             language: Bags.read(documents, sizes[language], _named(language), progress)
             for language, documents in by_language(corpus, languages, "corpus").items()
         }
-        known = (by_language(value, languages, name) for value, name in ((labels, "labels"), (links, "links")))
+        labels, links = by_language(labels, languages, "labels"), by_language(links, languages, "links")
         return cls(
-            dictionaries, bags, Supervision.read(*known, {name: len(part.lengths) for name, part in bags.items()})
+            dictionaries,
+            bags,
+            Supervision.read(labels, links, {name: len(part.lengths) for name, part in bags.items()}),
         )
 
 
@@ -56,8 +59,10 @@ def languages_of(corpus: Any, id2word: Any, concepts: ConceptMap | None) -> tupl
         raise ValueError("Give a corpus, or id2word and then a corpus to update().")
     if isinstance(corpus, Mapping) and not is_by_language(corpus):
         raise ValueError("corpus must map languages to bags of words, as in {'en': [...], 'es': [...]}.")
+    if is_by_language(id2word) and isinstance(next(iter(id2word.values())), Integral):
+        raise ValueError("id2word maps ids to words, and this maps words to ids. Give the Dictionary itself.")
     for value in (corpus, id2word):
-        if is_by_language(value) and not isinstance(next(iter(value.values())), int):
+        if is_by_language(value):
             language_codes(list(value))
             return tuple(value)
     return concepts.languages if concepts is not None and len(concepts.languages) == 1 else (NO_LANGUAGE,)
@@ -82,7 +87,11 @@ def new_fit(
     if not isinstance(seed_words, Mapping | None):
         raise ValueError("seed_words must map a name for each topic to its words: {'sport': {'en': ['goal', 'team']}}.")
     seeds: dict[Any, Any] = dict(seed_words or {})
-    topic_labels = _topic_labels(inputs.supervision.distinct_labels(), list(seeds), settings, num_topics)
+    inputs.supervision.note_unused()
+    labels = inputs.supervision.distinct_labels()
+    if settings.topics_per_label != 1 and inputs.bags and not labels:
+        raise ValueError("topics_per_label needs labels=.")
+    topic_labels = _topic_labels(labels, list(seeds), settings, num_topics)
     topics = len(topic_labels)
     alpha, alpha_rule = read_alpha(alpha, topics, len(languages))
     eta, learn_eta, boosts = read_eta(eta, topics, {language: len(words[language]) for language in languages})
@@ -94,7 +103,9 @@ def new_fit(
     for language, table in seed_boosts(seeded, words, frequencies, topics).items():
         boosts[language] = boosts[language] + table if language in boosts else table
     parts = {name: untrained(dictionaries[name], words[name], topics, boosts.get(name)) for name in languages}
-    settings = replace(settings, alpha_rule=alpha_rule, learn_eta=learn_eta)
+    settings = replace(
+        settings, alpha_rule=alpha_rule, learn_eta=learn_eta, label_topics=len(labels) * settings.topics_per_label
+    )
     return Fit(parts, settings, alpha, eta, concepts, topic_labels)
 
 
@@ -109,11 +120,31 @@ def extended(fit: Fit, dictionaries: Mapping[str, Dictionary]) -> Fit:
     return replace(fit, languages=parts)
 
 
+def renamed(fit: Fit, id2word: Any) -> Fit:
+    """`fit` with other spellings for its word ids."""
+    (language, part), dictionary = next(iter(fit.languages.items())), copy_dictionary(id2word, "the model")
+    words = words_of(dictionary)
+    if len(words) != len(part.words):
+        raise ValueError(f"The model has {len(part.words):,} words, not {len(words):,}. To add words, use update().")
+    if words != part.words and fit.concepts is not None:
+        raise ValueError("The model's concepts refer to its words, so they cannot be renamed.")
+    terms = words if part.terms == part.words else part.terms
+    return replace(fit, languages={language: replace(part, dictionary=dictionary, words=words, terms=terms)})
+
+
+def without_needless_sweeps(start: Fit, inputs: Inputs) -> Fit:
+    """If labels leave no token a choice, the first sweep already has the exact counts."""
+    settings, documents = start.settings, sum(len(bags.lengths) for bags in inputs.bags.values())
+    forced = len(start.alpha) == settings.label_topics and settings.topics_per_label == 1 and len(start.languages) == 1
+    learns = start.concepts is not None or settings.alpha_rule == "learned" or settings.learn_eta
+    if settings.sweeps is None and forced and not learns and inputs.supervision.fixes_every_topic(documents):
+        return replace(start, settings=replace(settings, sweeps=max(1, settings.passes)))
+    return start
+
+
 def _topic_labels(
     labels: list[Label], seeded: list[Label], settings: Settings, num_topics: int | None
 ) -> list[Label | None]:
-    if settings.topics_per_label != 1 and not labels:
-        raise ValueError("topics_per_label needs labels=.")
     if wrong := [name for name in seeded if not isinstance(name, str | int)]:
         raise ValueError(f"A topic in seed_words is named by text or a whole number, not by {wrong[0]!r}.")
     named = [label for label in labels for _ in range(settings.topics_per_label)]

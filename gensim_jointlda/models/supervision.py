@@ -1,13 +1,15 @@
 """What users know about their documents: labels, and which are translations of each other."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import reprlib
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import combinations
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .fit import Label
+from .settings import Value
 
 
 class Supervision(NamedTuple):
@@ -18,23 +20,26 @@ class Supervision(NamedTuple):
 
     @classmethod
     def read(cls, labels: Mapping[str, Any], links: Mapping[str, Any], documents: Mapping[str, int]) -> "Supervision":
-        supervision = cls(
-            {language: list(map(_labels, given)) for language, given in labels.items()},
-            {language: list(map(_key, given)) for language, given in links.items()},
-        )
-        for name, values in zip(cls._fields, supervision, strict=True):
-            for language, items in values.items():
-                if len(items) != documents.get(language, 0):
-                    raise ValueError(
-                        f"{name} for {language} has {len(items):,} items for {documents.get(language, 0):,} documents. "
-                        "Give one per document, with None for a document that has none."
-                    )
-        return supervision
+        return cls(_per_document("labels", labels, _labels, documents), _per_document("links", links, _key, documents))
+
+    def note_unused(self) -> None:
+        """For a new model. An update may well have no labels or translations among its documents."""
+        if self.labels and not self.distinct_labels():
+            raise ValueError("labels= gives no document a label. Leave it out to train without labels.")
+        keys = [key for keys in self.links.values() for key in keys if key is not None]
+        if self.links and len(set(keys)) == len(keys):
+            warnings.warn("links= has no effect: no two documents have the same key.", stacklevel=4)
 
     def distinct_labels(self) -> list[Label]:
         """Numbers in order, then text in order."""
         found = {label for documents in self.labels.values() for labels in documents for label in labels}
         return sorted(found, key=lambda label: (isinstance(label, str), label))
+
+    def fixes_every_topic(self, documents: int) -> bool:
+        """Whether each of so many documents has exactly one label, and no translation that could bring another."""
+        return not self.links and documents == sum(
+            len(set(labels)) == 1 for part in self.labels.values() for labels in part
+        )
 
     def groups(self, documents: Mapping[str, int]) -> list[np.ndarray]:
         """A number for each document of each language, equal for translations."""
@@ -50,9 +55,12 @@ class Supervision(NamedTuple):
         return np.split(dense, np.cumsum(list(documents.values()))[:-1])
 
     def masks(
-        self, groups: Mapping[str, np.ndarray], topic_labels: Sequence[Label | None]
+        self, groups: Mapping[str, np.ndarray], topic_labels: Sequence[Label | None], label_topics: int
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The distinct sets of allowed topics, and each group's. A group without labels may use every topic."""
+        """The distinct sets of allowed topics, and each group's. A group without labels may use every topic.
+
+        Every group may use the topics after the first `label_topics`: those of seed words, and free ones.
+        """
         if unknown := [label for label in self.distinct_labels() if label not in topic_labels]:
             raise ValueError(f"The model has no topic for the label {unknown[0]!r}. Train a new model to add labels.")
         of_group: dict[int, frozenset[Label]] = {}
@@ -62,8 +70,14 @@ class Supervision(NamedTuple):
         numbers: dict[frozenset[Label], int] = {frozenset(): 0}
         mask_of = np.zeros(max(group.max(initial=0) for group in groups.values()) + 1, np.int32)
         mask_of[list(of_group)] = [numbers.setdefault(labels, len(numbers)) for labels in of_group.values()]
-        masks = [[not labels or label is None or label in labels for label in topic_labels] for labels in numbers]
-        return np.array(masks), mask_of
+        topics_of: dict[Label | None, list[int]] = {}
+        for topic, label in enumerate(topic_labels):
+            topics_of.setdefault(label, []).append(topic)
+        masks = np.zeros((len(numbers), len(topic_labels)), bool)
+        masks[0], masks[:, label_topics:] = True, True
+        for chosen, row in numbers.items():
+            masks[row, [topic for label in chosen for topic in topics_of[label]]] = True
+        return masks, mask_of
 
     def label_ties(self) -> list[tuple[str, str]]:
         """The pairs of languages that share a label."""
@@ -78,18 +92,38 @@ def _sharing(marks: Mapping[str, set[Any]]) -> list[tuple[str, str]]:
     return [(a, b) for a, b in combinations(marks, 2) if not marks[a].isdisjoint(marks[b])]
 
 
+def _per_document(
+    name: str, given: Mapping[str, Any], read: Callable[[Any], Value], documents: Mapping[str, int]
+) -> dict[str, list[Value]]:
+    values = {}
+    for language, items in given.items():
+        if items is None:
+            continue
+        if isinstance(items, str | Mapping | Set) or not isinstance(items, Iterable):
+            raise ValueError(f"{name} takes a list with an item for each document, not {reprlib.repr(items)}.")
+        values[language] = list(map(read, items))
+        if len(values[language]) != documents.get(language, 0):
+            raise ValueError(
+                f"{name} for {language} has {len(values[language]):,} items for {documents.get(language, 0):,} "
+                "documents. Give one per document, with None for a document that has none."
+            )
+    return values
+
+
 def _labels(given: Any) -> tuple[Label, ...]:
-    items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    labels = [label for label in map(_key, items) if label is not None]
-    if wrong := [label for label in labels if not isinstance(label, str | Integral)]:
+    items = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    labels: list[Any] = [label for label in map(_key, items) if label is not None]
+    if wrong := [label for label in labels if not isinstance(label, str | int)]:
         raise ValueError(f"A label must be text or a whole number, not {wrong[0]!r}.")
-    return tuple(labels)  # type: ignore[arg-type]
+    return tuple(labels)
 
 
 def _key(given: Any) -> Hashable | None:
-    """Tables spell a missing value as NaN or as empty text."""
+    """Tables spell a missing value as NaN, NA or empty text, and a column of numbers with gaps holds floats."""
     if not isinstance(given, Hashable):
         raise ValueError(f"A link key or label must be text or a number, not {given!r}.")
     if isinstance(given, np.generic):
         given = given.item()
-    return None if given != given or given == "" else given
+    if (given == given) is not True or given == "":
+        return None
+    return int(given) if isinstance(given, float) and given.is_integer() else given

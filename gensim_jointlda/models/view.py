@@ -38,6 +38,11 @@ class LanguageView(LdaMethods):
         """Each topic's label, or None."""
         return self.model.topic_labels
 
+    @property
+    def topic_names(self) -> list[str | None]:
+        """Each topic's name, or None."""
+        return self.model.topic_names
+
     def update(self, corpus: Corpus, **options: Any) -> None:
         """Add documents in this language to the whole model. See `JointLdaModel.update`."""
         for name in options.keys() & {"id2word", "labels", "links"}:

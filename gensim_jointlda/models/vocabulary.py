@@ -2,31 +2,36 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
-from gensim.corpora import Dictionary
+from gensim.corpora import Dictionary, HashDictionary
 
 from ..engine.bags import MOST_WORDS
+
+UNUSED = "<unused {}>"
 
 
 def copy_dictionary(id2word: Any, name: str) -> Dictionary:
     """A `Dictionary` whose `id2token` is complete and in order, from one or from any mapping of ids to words."""
     if isinstance(id2word, Dictionary):
         known = {number: word for word, number in id2word.token2id.items()}
-    elif hasattr(id2word, "keys") and not any(isinstance(key, str) for key in id2word.keys()):  # noqa: SIM118
+    elif isinstance(id2word, HashDictionary):
+        known = {n: "/".join(sorted(id2word.id2token.get(n) or [UNUSED.format(n)])) for n in range(len(id2word))}
+    elif hasattr(id2word, "keys") and all(isinstance(key, Integral) for key in id2word.keys()):  # noqa: SIM118
         known = dict(id2word.items() if hasattr(id2word, "items") else id2word.iteritems())
     else:
         raise ValueError(f"id2word for {name} must be a gensim Dictionary or a mapping from ids to words.")
     if not known:
         raise ValueError(
             f"The vocabulary of {name} is empty. On a small corpus, filter_extremes() with its defaults removes every "
-            "word: try no_below=1 and no_above=1."
+            "word: try no_below=1 and no_above=1. Give the Dictionary itself, not its id2token, which starts empty."
         )
     if min(known) < 0 or max(known) >= MOST_WORDS:
         raise ValueError(
             f"Word ids must run from 0 to at most {MOST_WORDS - 1:,}. Call compactify() on the Dictionary."
         )
-    dictionary = dictionary_of([str(known.get(number, f"<unused {number}>")) for number in range(max(known) + 1)])
+    dictionary = dictionary_of([str(known.get(number, UNUSED.format(number))) for number in range(max(known) + 1)])
     if isinstance(id2word, Dictionary):
         for statistic in ("dfs", "cfs", "num_docs", "num_pos", "num_nnz"):
             setattr(dictionary, statistic, copy.copy(getattr(id2word, statistic)))
