@@ -3,6 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
+import numpy as np
+
 
 def cooccur(by_term, by_document, float[:, ::1] out):
     """Add `by_term @ by_document`, two float32 CSR matrices, to a dense table."""
@@ -42,7 +44,7 @@ cdef class Nearest:
 
     def __init__(self, float[:, ::1] scores, int32_t[:, ::1] numbers):
         """`scores` starts as -inf, and `numbers` as -1."""
-        self.scores, self.numbers, self.least = scores, numbers, scores[:, 0].copy()
+        self.scores, self.numbers, self.least = scores, numbers, np.array(scores)[:, 0].copy()
 
     cdef inline void offer(self, Py_ssize_t to, float score, Py_ssize_t number) noexcept nogil:
         if score > self.least[to]:

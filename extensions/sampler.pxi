@@ -1,5 +1,6 @@
 # What Python calls: one thread's kernel.
 
+from lanes cimport lanes, v_add, v_load, v_mul, v_splat, v_store
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 from records cimport LANES, ROW_UNIT, Run, Token
@@ -9,12 +10,22 @@ cdef enum:
     NO_TOPIC = 0xFFFF
 
 
+cdef void draw_against(Draws* draws, Py_ssize_t index, const float* row, Py_ssize_t width) noexcept nogil:
+    """Set a draw up for a token that is not counted."""
+    cdef Py_ssize_t block
+    cdef lanes sums = v_splat(0)
+    for block in range(width // LANES):
+        v_store(draws.row[index] + block * LANES, v_load(row + block * LANES))
+        sums = v_add(sums, v_mul(v_load(row + block * LANES), v_load(draws.alpha[index] + block * LANES)))
+    v_store(draws.smoothing[index], sums)
+    draws.own[index] = NO_TOPIC
+
+
 cdef class Kernel:
     """One thread's access to the arrays of an `engine.sampler.Sampler`, with its own scratch memory."""
 
     cdef Tables t
     cdef bint packed
-    cdef Py_ssize_t streams
     cdef float[:, ::1] scratch
     cdef object held
 
@@ -23,12 +34,12 @@ cdef class Kernel:
         cdef Token[::1] tokens = state.layout.tokens
         cdef uint16_t[::1] documents = state.documents
         cdef const float[:, ::1] alpha = state.alpha, prior = state.prior, reach = state.reach, u = state.u
-        cdef const int32_t[::1] alpha_row = state.priors.alpha_row, first = edges.first, concept = edges.concept
+        cdef const int32_t[::1] alpha_row = state.alpha_row, first = edges.first, concept = edges.concept
         cdef const float[::1] weight = edges.weight
         cdef int32_t[:, ::1] counts = state.counts
         cdef Py_ssize_t width = counts.shape[1], most_edges = (edges.first[1:] - edges.first[:len(first) - 1]).max()
         self.held = (tokens, documents, alpha, prior, reach, u, alpha_row, first, concept, weight, counts)
-        self.packed, self.streams = state.layout.rows.packed, state.layout.streams
+        self.packed = state.layout.rows.packed
         # Each stream has its running sums, its row and its edges' units. Packed counts read a little past the first two.
         self.scratch = zeros((LANES, (2 + most_edges) * width + 3 * LANES), "float32")
         self.t.topics, self.t.width, self.t.several_edges = state.topics, width, most_edges > 1
@@ -53,8 +64,8 @@ cdef class Kernel:
         return sweep
 
     def sample(
-        self, const Run[::1] runs, const float[::1] gain, const float[::1] offset, int32_t[::1] totals,
-        uint64_t seed, uint64_t cell, bint measure,
+        self, const Run[::1] runs, Py_ssize_t streams, const float[::1] gain, const float[::1] offset,
+        int32_t[::1] totals, uint64_t seed, uint64_t cell, bint measure,
     ):
         """Resample the tokens of `runs`, and update `totals`. See `sample_streams` for the result."""
         cdef Sweep room[2]
@@ -64,7 +75,7 @@ cdef class Kernel:
         sweep.t.gain, sweep.t.offset, sweep.t.totals = &gain[0], &offset[0], &totals[0]
         with nogil:
             seed_random(&random, seed, cell)
-            sweep.active = deal_runs(&runs[0], runs.shape[0], sweep.streams, self.streams)
+            sweep.active = deal_runs(&runs[0], runs.shape[0], sweep.streams, min(streams, LANES))
             if self.packed:
                 log_weight = sample_streams(sweep, &random, measure, <Packed*>NULL)
             else:
@@ -72,20 +83,22 @@ cdef class Kernel:
         return log_weight
 
     def place_in_topics(self, const Run[::1] runs, uint64_t seed):
-        """Give tokens that are not counted yet a topic from their document's mixture."""
+        """Give tokens that are not counted yet a topic from their document's mixture and their word's prior."""
         cdef Sweep room[2]
         cdef Sweep* sweep = self.prepare(<char*>room)
         cdef Random random
-        cdef Py_ssize_t run, index, topic, waiting = 0
+        cdef Py_ssize_t run, index, waiting = 0
+        cdef const float* prior
+        cdef const float* held[LANES]
         with nogil:
             seed_random(&random, seed, 0)
-            for index in range(LANES):
-                sweep.draws.own[index] = NO_TOPIC
-                for topic in range(self.t.topics):
-                    sweep.draws.row[index][topic] = 1
-                    sweep.draws.smoothing[index][topic % LANES] += self.t.alpha[topic]
+            memset(held, 0, sizeof(held))
             for run in range(runs.shape[0]):
+                prior = self.t.prior + self.t.edge_concept[self.t.first_edge[runs[run].word]] * self.t.prior_step
                 for index in range(runs[run].size):
+                    if held[waiting] != prior:
+                        held[waiting] = prior
+                        draw_against(&sweep.draws, waiting, prior, self.t.width)
                     sweep.streams[waiting].token = self.t.tokens + runs[run].start + index
                     aim(sweep, waiting, sweep.streams[waiting].token)
                     waiting += 1

@@ -4,7 +4,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport floor
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint16_t, uint32_t
-from records cimport ROW_UNIT, Token
+from records cimport ROW_UNIT, Run, Token
 
 import reprlib
 
@@ -125,3 +125,40 @@ def list_document_counts(
                     found_topics[size], found_counts[size] = index, counts[index]
                     size += counts[index] != 0
         starts[row_start.shape[0] - 1] = size
+
+
+def sum_document_counts(const uint16_t[::1] documents, const int64_t[::1] row_start, bint packed):
+    """Each row's tokens."""
+    cdef int64_t[::1] sums = np.zeros(row_start.shape[0] - 1, np.int64)
+    cdef Py_ssize_t row, index
+    with nogil:
+        for row in range(sums.shape[0]):
+            for index in range(row_start[row] * ROW_UNIT >> packed, row_start[row + 1] * ROW_UNIT >> packed):
+                sums[row] += (<const uint32_t*>&documents[0])[index] & 0xFFFF if packed else documents[index]
+    return np.asarray(sums)
+
+
+def sort_packed(uint16_t[::1] documents, const int64_t[::1] row_start):
+    """Put each row's entries in the order of their topics, by insertion, since most already are."""
+    cdef Py_ssize_t row, index, place
+    cdef uint32_t* entries
+    cdef uint32_t entry
+    with nogil:
+        for row in range(row_start.shape[0] - 1):
+            entries = <uint32_t*>&documents[row_start[row] * ROW_UNIT]
+            for index in range(2, <Py_ssize_t>(entries[0] >> 16) + 1):
+                entry, place = entries[index], index
+                while place > 1 and entries[place - 1] > entry:
+                    entries[place] = entries[place - 1]
+                    place -= 1
+                entries[place] = entry
+
+
+def within_bounds(const Token[::1] tokens, const Run[::1] runs, Py_ssize_t topics, const int32_t[::1] edges):
+    """Whether every token of `runs` has one of the topics, and one of its word's `edges`."""
+    cdef Py_ssize_t run, index
+    for run in range(runs.shape[0]):
+        for index in range(runs[run].start, runs[run].start + runs[run].size):
+            if tokens[index].topic >= topics or tokens[index].edge >= edges[runs[run].word]:
+                return False
+    return True

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .concepts import ConceptMap
+    from .engine.cluster.sources import Shards
     from .models import JointLdaModel
 
 # Imported on first use, so that the command line and the spaCy component do not wait for gensim.
-_HOMES = {"ConceptMap": ".concepts", "JointLdaModel": ".models"}
-__all__ = ["ConceptMap", "JointLdaModel"]
+_HOMES = {"ConceptMap": ".concepts", "JointLdaModel": ".models", "Shards": ".engine.cluster.sources"}
+__all__ = ["ConceptMap", "JointLdaModel", "Shards"]
 
 
 def __getattr__(name: str) -> Any:

@@ -36,10 +36,14 @@ class Training:
         list[str] | None, Option(metavar="NAME=LANG:WORDS", help="Steer a topic, as in sport=en:goal,team; repeat it.")
     ] = None
     progress: Annotated[bool | None, Option(help="Show progress. [default: after two seconds]")] = None
+    workdir: Annotated[Path | None, Option(metavar="FOLDER", help="Keep the tokens on disk, in this folder.")] = None
+    checkpoint: Annotated[Path | None, Option(metavar="FILE", help="Save the run as it goes, or resume it.")] = None
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Train on this dask cluster.")] = None
 
     def options(self) -> dict[str, Any]:
         options = vars(self) | {"alpha": _prior(self.alpha), "eta": _prior(self.eta), "seed_words": self._seeds()}
         options["num_topics"], options["random_state"] = options.pop("topics"), options.pop("seed")
+        options["client"] = options.pop("scheduler")
         return options
 
     def _seeds(self) -> dict[str, dict[str, list[str]]] | None:

@@ -8,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from .._native import tables
+from ..common.atomic import FilePath
 from ..common.progress import progress_bar
+from .workspace import Workspace
 
 CHUNK_ENTRIES = 1 << 18
 MOST_WORDS = 1 << 26
@@ -35,35 +37,50 @@ class Chunk(NamedTuple):
 
 @dataclass
 class Bags:
-    """One language's documents."""
+    """One language's documents: their `lengths` in tokens, their distinct `entries`, and the words' frequencies."""
 
     chunks: list[Chunk]
     lengths: np.ndarray
+    entries: np.ndarray
     frequencies: np.ndarray
 
     @classmethod
-    def read(cls, corpus: Corpus, words: int | None, name: str = "the corpus", progress: bool | None = None) -> "Bags":
+    def read(
+        cls,
+        corpus: Corpus,
+        words: int | None,
+        name: str = "the corpus",
+        progress: bool | None = None,
+        folder: FilePath | None = None,
+    ) -> "Bags":
         """Iterate over `corpus` once. With `words=None`, the largest id sets the size of the vocabulary."""
+        workspace = Workspace(folder)
         chunks, lengths, frequencies = [], [np.zeros(0, np.int64)], np.zeros(words or 0, np.int64)
         with progress_bar(None, f"Reading {name}", " documents", show=progress) as bar:
             for chunk in read_chunks(corpus, words, name):
-                chunks.append(chunk)
+                chunks.append(Chunk(chunk.starts, workspace.copy(chunk.words), workspace.copy(chunk.counts)))
                 lengths.append(chunk.lengths())
                 added = np.bincount(chunk.words, chunk.counts, len(frequencies)).astype(np.int64)
                 added[: len(frequencies)] += frequencies
                 frequencies = added
                 check_tokens(int(frequencies.sum()))
                 bar.update(len(lengths[-1]))
-        return cls(chunks, np.concatenate(lengths), frequencies)
+        entries = [lengths[0], *(np.diff(chunk.starts) for chunk in chunks)]
+        return cls(chunks, np.concatenate(lengths), np.concatenate(entries), frequencies)
 
     def matrix(self, documents: np.ndarray | None = None) -> sparse.csr_array:
         """Documents by words: all, or the chosen ones, which are in order."""
-        documents = np.arange(len(self.lengths)) if documents is None else documents
-        starts = np.cumsum([0, *(len(chunk.starts) - 1 for chunk in self.chunks)])
-        chosen = np.split(documents, np.searchsorted(documents, starts[1:-1]))
-        words, parts = len(self.frequencies), zip(self.chunks, chosen, starts, strict=False)
-        blocks = [chunk.matrix(words)[rows - start] for chunk, rows, start in parts]
+        words, sizes = len(self.frequencies), [len(chunk.starts) - 1 for chunk in self.chunks]
+        parts = zip(self.chunks, self._by_part(documents, sizes), strict=False)
+        blocks = [chunk.matrix(words)[rows] for chunk, rows in parts]
         return sparse.vstack([sparse.csr_array((0, words), dtype=np.int32), *blocks], format="csr")
+
+    def _by_part(self, documents: np.ndarray | None, sizes: list[int]) -> list[np.ndarray]:
+        """The chosen documents of each of some consecutive parts, counted from its start."""
+        starts = np.cumsum([0, *sizes])
+        chosen = np.arange(starts[-1]) if documents is None else documents
+        parts = np.split(chosen, np.searchsorted(chosen, starts[1:-1]))
+        return [rows - start for rows, start in zip(parts, starts, strict=False)]
 
 
 def check_tokens(tokens: int) -> None:

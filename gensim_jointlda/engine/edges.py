@@ -1,5 +1,7 @@
 """The weighted edges from words to concepts. Every model is a way to build them."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -18,12 +20,12 @@ FORM_SMOOTHING = 20.0
 class Edges:
     """An edge is a path from a word to a term, followed by that term's membership of a concept.
 
-    Edges are sorted by word, the likeliest first. `first` (words + 1) indexes them; `weight` is b_e and `share` the part
-    of its word's tokens that an edge can expect. `reach` (concepts, languages) is B_cl.
+    Edges are sorted by word, the likeliest first. `first` (words + 1) indexes them; `weight` is b_e, and `share` is the
+    part of its word's tokens that an edge can expect. `reach` (concepts, languages) is B_cl.
     """
 
-    def __init__(self, lexicon: Lexicon, links: Links, synsets: Synsets = (), by_frequency: bool = True) -> None:
-        self.lexicon, self.links = lexicon, links
+    def __init__(self, lexicon: Lexicon, links: Links, synsets: Synsets, by_frequency: bool = True) -> None:
+        self.lexicon, self.links, self._synsets, self._by_frequency = lexicon, links, synsets, by_frequency
         grouped = merged_concepts if by_frequency and len(links.left) else paired_concepts
         self.members = members = with_synsets(grouped(lexicon, links), synsets)
         self._member_language = lexicon.term_language[members.term]
@@ -33,6 +35,10 @@ class Edges:
         self._join(members)
         self._weigh(lexicon.path_counts(), lexicon.term_counts[members.term] * members.share)
 
+    def with_links(self, links: Links) -> "Edges":
+        """Edges of the same kind for other links."""
+        return Edges(self.lexicon, links, self._synsets, self._by_frequency)
+
     def words_of(self, language: int) -> slice:
         return self.lexicon.words_of(language)
 
@@ -40,6 +46,11 @@ class Edges:
     def has_choices(self) -> bool:
         """Whether a concept has several words in one language, whose weights can be learned."""
         return len(self.concept) > np.count_nonzero(self.reach)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each word is its own concept, as in LDA."""
+        return np.array_equal(self.concept, np.arange(len(self.first) - 1))
 
     def linked_words(self) -> np.ndarray:
         """Which words have a translation."""
@@ -72,6 +83,15 @@ class Edges:
             learned = share_of(edge_tokens + FORM_SMOOTHING * share, self.word) * expected / share
             counts = np.where(analysed, learned, counts)
         self._weigh(np.bincount(self._path, counts), np.bincount(self._member, counts))
+
+    def learned_weights(self) -> dict[str, np.ndarray]:
+        """What `learn_weights` changes."""
+        return {"weight": self.weight, "path_weight": self.path_weight, "member_weight": self._member_weight}
+
+    def set_learned_weights(self, weights: Mapping[str, np.ndarray]) -> None:
+        """Take over the `learned_weights` of equal edges."""
+        for name, own in self.learned_weights().items():
+            own[:] = weights[name]
 
     def term_weights(self, language: int) -> sparse.csr_array:
         """The language's terms by concepts."""

@@ -1,5 +1,6 @@
 """Topics from the counts of several sweeps. Their average is less noisy than any one state of the chain."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,55 +35,53 @@ class Snapshots:
         self.taken = 0
         self.counts = sampler.workspace.zeros(sampler.counts.shape, np.float32)
         self.u = np.zeros_like(sampler.u)
-        self.documents = sparse.csr_array((len(sampler.layout.rows.start) - 1, sampler.topics), dtype=np.int32)
-        edges = sampler.edges
-        # In plain LDA the concepts' counts are the words' counts.
-        plain = np.array_equal(edges.concept, np.arange(len(edges.first) - 1))
-        self.words = (
-            self.counts if plain else sampler.workspace.zeros((len(edges.first) - 1, len(self.u.T)), np.float32)
-        )
 
     def add(self, sampler: Sampler) -> None:
         self.taken += 1
         kernels().add_counts(sampler.counts, self.counts)
-        if self.words is not self.counts:
-            sampler.word_counts(self.words)
         self.u += sampler.u
-        self.documents = self.documents + sampler.document_counts()
 
-    def estimate(self, sampler: Sampler, plans: Plans) -> list[LanguageEstimate]:
+    def estimate(self, sampler: Sampler, plans: Plans, groups: Sequence[np.ndarray]) -> list[LanguageEstimate]:
         """The estimate for each language."""
+        edges, topics, scale = sampler.edges, sampler.topics, np.float32(1 / self.taken)
+        words, documents = sampler.mean_counts()
+        word_counts = _sparse(self.counts) * scale if words is None else _sparse(words)
+        word_counts.resize(word_counts.shape[0], topics)
+        if sampler.priors.earlier is not None:
+            word_counts = word_counts + sampler.priors.earlier
+        tables = self._term_topics(sampler)
+        pooled = pool(tables, (sampler.totals + sampler.pseudo_tokens + 1).astype(np.float32), plans)
+        estimates = []
+        for language, (table, group) in enumerate(zip(tables, groups, strict=True)):
+            own = documents if np.array_equal(group, np.arange(documents.shape[0])) else documents[group]
+            blend = _normalised(pooled[language], topics) if language in pooled else None
+            estimate = LanguageEstimate(table, word_counts[edges.words_of(language)], own, blend)
+            estimates.append(_in_words(estimate, sampler, language))
+        return estimates
+
+    def _term_topics(self, sampler: Sampler) -> list[np.ndarray]:
         edges, topics, scale = sampler.edges, sampler.topics, np.float32(1 / self.taken)
         concepts = self.counts * scale
         concepts += sampler.prior
         if sampler.normalised:
-            concepts /= 1 + np.einsum("cl,lk->ck", sampler.reach, self.u * scale)
+            concepts /= np.einsum("cl,lk->ck", sampler.reach, self.u * scale) + np.float32(1)
         _tell_apart(concepts, np.flatnonzero(~self.counts.any(axis=0)[:topics]))
-        tables = [_normalised(edges.term_weights(language) @ concepts, topics) for language in range(len(self.u))]
-        pooled = pool(tables, (sampler.totals + sampler.pseudo_tokens + 1).astype(np.float32), plans)
-        return [
-            self._language(
-                sampler, language, table, _normalised(pooled[language], topics) if language in pooled else None
-            )
-            for language, table in enumerate(tables)
-        ]
+        if edges.is_plain and len(self.u) == 1:
+            return [_normalised(concepts, topics)]
+        return [_normalised(edges.term_weights(language) @ concepts, topics) for language in range(len(self.u))]
 
-    def _language(
-        self, sampler: Sampler, language: int, table: np.ndarray, pooled: np.ndarray | None
-    ) -> LanguageEstimate:
-        lexicon, rows, scale = sampler.edges.lexicon, sampler.layout.rows, np.float32(1 / self.taken)
-        words, term_topics, forms = lexicon.words_of(language), None, None
-        if lexicon.analysed[language]:
-            term_topics, forms = table, lexicon.path_matrix(language, sampler.edges.path_weight)
-            table, pooled = forms @ table, None if pooled is None else forms @ pooled
-        if not sampler.active[words].all():
-            table = _with_background(table, sampler.active[words], lexicon.frequencies[words], sampler.topics)
-        counts = _sparse(self.words[words]) * scale
-        counts.resize(counts.shape[0], sampler.topics)
-        if sampler.priors.earlier is not None:
-            counts = counts + sampler.priors.earlier[words]
-        documents = rows.of_groups(rows.groups[language]) @ (self.documents.astype(np.float32) * scale)
-        return LanguageEstimate(table, counts, documents, pooled, term_topics, forms)
+
+def _in_words(estimate: LanguageEstimate, sampler: Sampler, language: int) -> LanguageEstimate:
+    """From an estimate whose dense tables are over the language's sampled terms."""
+    lexicon, table, pooled = sampler.edges.lexicon, estimate.word_topics, estimate.pooled_topics
+    words = lexicon.words_of(language)
+    if lexicon.analysed[language]:
+        forms = lexicon.path_matrix(language, sampler.edges.path_weight)
+        estimate = estimate._replace(term_topics=table, forms=forms)
+        table, pooled = forms @ table, None if pooled is None else forms @ pooled
+    if not sampler.active[words].all():
+        table = _with_background(table, sampler.active[words], lexicon.frequencies[words], sampler.topics)
+    return estimate._replace(word_topics=table, pooled_topics=pooled)
 
 
 def _sparse(table: np.ndarray) -> sparse.csr_array:

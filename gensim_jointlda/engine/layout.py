@@ -5,6 +5,7 @@ and no concept. The grid depends on the data alone, which is why any number of t
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +23,7 @@ ROW_TOKENS = 65_534  # A moving token is counted twice for a moment.
 MOST_BLOCKS = 64
 SMALLEST_CELL = 8192
 LONGEST_RUN = 2048
+STREAM_TOKENS = 1024
 
 
 class Rows:
@@ -56,23 +58,39 @@ class Rows:
         size = starts[-1]
         return sparse.csr_array((counts[:size], topics[:size], starts.astype(np.int32)), (len(starts) - 1, self.topics))
 
-    def of_groups(self, groups: np.ndarray) -> sparse.csr_array:
-        """The matrix that adds up the rows of each of `groups`."""
+    def by_group(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """`counts` with each group's rows added up."""
         rows = self.first[-1]
-        return sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), self.first))[groups]
+        if rows == len(self.parts):
+            return counts
+        return sparse.csr_array((np.ones(rows, np.int32), np.arange(rows), self.first)) @ counts
+
+    def lengths(self, documents: np.ndarray) -> np.ndarray:
+        """The tokens that each row of the table counts."""
+        return tables.sum_document_counts(documents, self.start, self.packed)
+
+    def sort(self, documents: np.ndarray) -> None:
+        """Give packed counts the one order that does not depend on their history."""
+        if self.packed:
+            tables.sort_packed(documents, self.start)
 
 
-class Grid:
-    """One language's runs of tokens, cell by cell."""
+class Grid(NamedTuple):
+    """One language's `runs` of tokens in the order of their `cells`, and how many `streams` sample a cell in step."""
 
-    def __init__(self, blocks: int, runs: np.ndarray, cells: np.ndarray) -> None:
-        self.blocks, self.runs, self.cells = blocks, runs, cells
+    blocks: int
+    streams: int
+    runs: np.ndarray
+    cells: np.ndarray
+
+    def runs_of(self, words: np.ndarray) -> np.ndarray:
+        """The runs of the chosen words."""
+        return self.runs if words.all() else self.runs[words[self.runs["word"]]]
 
     def diagonals(self, active: np.ndarray) -> list[list[tuple[int, np.ndarray]]]:
         """The number and the runs of each cell that has `active` words."""
-        kept = active[self.runs["word"]]
-        parts = np.split(self.runs[kept], np.searchsorted(self.cells[kept], np.arange(1, self.blocks**2)))
-        steps = np.arange(self.blocks)
+        ends = np.searchsorted(self.cells[active[self.runs["word"]]], np.arange(1, self.blocks**2))
+        parts, steps = np.split(self.runs_of(active), ends), np.arange(self.blocks)
         diagonals = (steps * self.blocks + (steps + shift) % self.blocks for shift in steps)
         return [[(int(cell), parts[cell]) for cell in cells if len(parts[cell])] for cells in diagonals]
 
@@ -84,10 +102,6 @@ class Layout:
         self.rows = rows
         sizes = [int(part.lengths.sum()) for part in bags]
         self.tokens = workspace.zeros(sum(sizes) + 1, TOKEN)  # The kernel looks one token ahead.
-        # Streams and long runs see each other's moves late. Both shrink with the corpus, down to exact Gibbs sampling.
-        smallest = min((size for size in sizes if size), default=0)
-        self.streams = int(np.clip(smallest // 1024, 1, LANES))
-        self.longest_run = int(np.clip(smallest // max(4 * rows.topics, 256), 1, LONGEST_RUN))
         self._dealt = [np.zeros(len(rows.parts), np.int64) for _ in range(2)]
         clusters = edges.clusters()
         self.grids = [
@@ -95,17 +109,12 @@ class Layout:
         ]
         del self._dealt
 
-    def runs_of(self, language: int, words: np.ndarray) -> np.ndarray:
-        """The language's runs of the chosen words."""
-        runs = self.grids[language].runs
-        return runs[words[runs["word"]]]
-
     def _place(self, bags: Bags, language: int, start: int, edges: Edges, clusters: np.ndarray) -> Grid:
         rows, words = self.rows, edges.words_of(language)
         groups = rows.groups[language]
         blocks = _count_blocks(bags.frequencies, np.diff(edges.first)[words], rows.topics)
         row_tokens = np.bincount(groups, bags.lengths, len(rows.parts)) / rows.parts
-        row_block = _cut(np.repeat(row_tokens, rows.parts), blocks)
+        row_block = cut(np.repeat(row_tokens, rows.parts), blocks)
         word_block = _cut_clusters(clusters[words], bags.frequencies, blocks)
 
         def sort_chunks(cursor: np.ndarray, tokens: np.ndarray | None) -> None:
@@ -124,13 +133,16 @@ class Layout:
         cursor[block, word] = starts = start + np.cumsum(sizes) - sizes
         sort_chunks(cursor, self.tokens)
 
-        pieces = -(-sizes // self.longest_run)
-        skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * self.longest_run
+        # Streams and long runs see each other's moves late. Both shrink with the corpus, down to exact Gibbs sampling.
+        streams = int(np.clip(sizes.sum() // STREAM_TOKENS, 1, LANES))
+        longest_run = int(np.clip(sizes.sum() // max(4 * rows.topics, 256), 1, LONGEST_RUN))
+        pieces = -(-sizes // longest_run)
+        skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * longest_run
         runs = np.empty(len(skipped), RUN)
         runs["start"] = np.repeat(starts, pieces) + skipped
-        runs["size"] = np.minimum(np.repeat(sizes, pieces) - skipped, self.longest_run)
+        runs["size"] = np.minimum(np.repeat(sizes, pieces) - skipped, longest_run)
         runs["word"] = np.repeat(word + words.start, pieces)
-        return Grid(blocks, runs, np.repeat((block * blocks + word_block[word]).astype(np.int16), pieces))
+        return Grid(blocks, streams, runs, np.repeat((block * blocks + word_block[word]).astype(np.int16), pieces))
 
 
 def _packing_pays(lengths: np.ndarray, topics: int) -> bool:
@@ -153,7 +165,7 @@ def _count_blocks(frequencies: np.ndarray, edges: np.ndarray, topics: int) -> in
     return blocks
 
 
-def _cut(sizes: np.ndarray, blocks: int) -> np.ndarray:
+def cut(sizes: np.ndarray, blocks: int) -> np.ndarray:
     """Consecutive blocks of about equal size."""
     middles = np.cumsum(sizes) - sizes / 2
     return np.minimum(middles * blocks // max(sizes.sum(), 1), blocks - 1).astype(np.int32)
@@ -163,4 +175,4 @@ def _cut_clusters(clusters: np.ndarray, frequencies: np.ndarray, blocks: int) ->
     """Each word's block. Clusters stay whole, and are shuffled so that every block has frequent and rare words."""
     _, cluster = np.unique(clusters, return_inverse=True)
     place = np.random.default_rng(0).permutation(len(cluster))[cluster]
-    return _cut(np.bincount(place, frequencies), blocks)[place]
+    return cut(np.bincount(place, frequencies), blocks)[place]

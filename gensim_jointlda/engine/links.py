@@ -1,6 +1,6 @@
 """The pairs of terms that tie the languages together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
@@ -59,7 +59,7 @@ class Links(NamedTuple):
         return self._replace(left=self.left + left, right=self.right + right)
 
 
-Synsets = list[np.ndarray]
+Synsets = Sequence[np.ndarray]
 
 
 def resolve(concepts: ConceptMap | None, lexicon: Lexicon) -> tuple[Links, Synsets]:

@@ -43,20 +43,22 @@ class MatchingWiring(Wiring):
         edges = self._match(self._prior)
         super().__init__(edges, words=edges.linked_words())
 
+    def adopt(self, edges: Edges) -> None:
+        self.edges, self._words = edges, edges.linked_words()
+
     def revise(self, sampler: Sampler, schedule: Schedule) -> bool:
         if schedule.done == 0 or schedule.done % REMATCH_EVERY:
             return False
         scores = self._prior + self._evidence(sampler)
         if (scores > 0).any():
-            self.edges = self._match(scores)
-            self._words = self.edges.linked_words()
+            self.adopt(self._match(scores))
         return self.edges is not sampler.edges
 
     def _evidence(self, sampler: Sampler) -> np.ndarray:
         """How much better each term's topics predict its partner's than the background does, in nats."""
-        rows, tokens = sampler.document_counts(), []
+        groups, tokens = sampler.group_counts(), []
         for sample in self._samples:
-            counts = sampler.layout.rows.of_groups(sample.groups) @ rows
+            counts = groups[sample.groups]
             mixtures = sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts
             tokens.append((sample.counts.minimum(1).T @ mixtures).toarray())
         backgrounds = [(table.sum(axis=0) + 1) / (table.sum() + table.shape[1]) for table in tokens]
@@ -76,7 +78,7 @@ class MatchingWiring(Wiring):
             (np.r_[gains + 1, np.ones(len(alone))], (np.r_[pairs.left, alone], np.r_[pairs.right, alone]))
         )
         partner = min_weight_full_bipartite_matching(sparse.csr_matrix(graph), maximize=True)[1]
-        return Edges(self._lexicon, pairs.select(partner[pairs.left] == pairs.right), by_frequency=False)
+        return Edges(self._lexicon, pairs.select(partner[pairs.left] == pairs.right), (), by_frequency=False)
 
 
 def _by_spelling(lexicon: Lexicon) -> tuple[Links, np.ndarray]:

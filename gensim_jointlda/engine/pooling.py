@@ -20,7 +20,7 @@ SHARPENING = 0.4
 
 
 def pool(term_topics: Sequence[np.ndarray], sizes: np.ndarray, plans: Plans) -> dict[int, np.ndarray]:
-    """The (terms, topics) tables of the languages in `plans`, in proportion to p(term | topic). `sizes` are in tokens."""
+    """The (terms, topics) tables of the languages in `plans`, up to a factor per topic. `sizes` are in tokens."""
     if not plans:
         return {}
     towards = [

@@ -1,6 +1,7 @@
 """The Dirichlet priors, what else is known before sampling, and how the priors are learned."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -17,11 +18,27 @@ SAMPLED_CONCEPTS = 2000
 SPREAD_STEPS = 3
 
 
+class Tallies(NamedTuple):
+    """How many documents have each `mask` of topics and `length`, and each number of `tokens` in a `topic`."""
+
+    mask: np.ndarray
+    length: np.ndarray
+    documents_like: np.ndarray
+    topic: np.ndarray
+    tokens: np.ndarray
+    entries_like: np.ndarray
+
+    @classmethod
+    def of(cls, documents: sparse.csr_array, masks: np.ndarray) -> "Tallies":
+        lengths = documents.sum(axis=1)
+        return cls(*_tally(np.broadcast_to(masks, lengths.shape), lengths), *_tally(documents.indices, documents.data))
+
+
 @dataclass
 class Priors:
     """`alpha` is (topics,). A concept's prior is `eta`, plus its words' `boosts` and `earlier` counts (words, topics).
 
-    With labels, `allowed` holds masks of topics and `alpha_row` gives each row of document counts its mask.
+    With labels, `allowed` holds masks of topics and `mask_of` gives each group of documents its mask.
     """
 
     alpha: np.ndarray
@@ -31,7 +48,7 @@ class Priors:
     boosts: sparse.csr_array | None = None
     earlier: sparse.csr_array | None = None
     allowed: np.ndarray | None = None
-    alpha_row: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int32))
+    mask_of: np.ndarray | None = None
 
     def document_table(self) -> np.ndarray:
         """Alpha for each mask of topics."""
@@ -44,7 +61,7 @@ class Priors:
             table = table + (edges.spread(edges.share) @ self.boosts).toarray()
         if self.earlier is not None:
             table = table + _concept_counts(self.earlier, edges, self.eta)
-        return padded(table, fill=1)
+        return padded(table.clip(SMALLEST_PRIOR), fill=1)
 
     def pseudo_tokens(self, edges: Edges) -> np.ndarray:
         """What the boosts and earlier counts add to each topic, by language."""
@@ -53,14 +70,12 @@ class Priors:
         for table in (self.boosts, self.earlier):
             if table is not None:
                 totals += [table[edges.words_of(language)].sum(axis=0) for language in languages]
-        return totals
+        return totals.clip(0)
 
-    def fit_alpha(self, documents: sparse.csr_array) -> None:
+    def fit_alpha(self, tallies: Tallies) -> None:
         """Minka's fixed point, from the documents' topic counts."""
         masks = np.ones((1, len(self.alpha))) if self.allowed is None else self.allowed
-        lengths = documents.sum(axis=1)
-        mask, length, documents_like = _tally(np.broadcast_to(self.alpha_row, lengths.shape), lengths)
-        topic, count, entries_like = _tally(documents.indices, documents.data)
+        mask, length, documents_like, topic, count, entries_like = tallies
         for _ in range(FIXED_POINT_STEPS):
             alpha, sums = self.alpha[topic], (masks @ self.alpha)[mask]
             used = np.bincount(topic, entries_like * (digamma(count + alpha) - digamma(alpha)), len(self.alpha))

@@ -1,6 +1,6 @@
 """The training loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -30,21 +30,20 @@ class Training:
                 bar.update(schedule.done - bar.n)
                 after_sweep()
 
-    def estimate(self) -> list[LanguageEstimate]:
-        """The topics so far."""
+    def estimate(self, groups: Sequence[np.ndarray]) -> list[LanguageEstimate]:
+        """The topics so far. `groups` has each language's documents."""
         snapshots = self.snapshots
         if snapshots is None:
             snapshots = Snapshots(self.sampler)
             snapshots.add(self.sampler)
-        return snapshots.estimate(self.sampler, self.wiring.plans)
+        return snapshots.estimate(self.sampler, self.wiring.plans, groups)
 
     def _step(self) -> None:
         sampler, schedule = self.sampler, self.schedule
         if not schedule.averaging and self.wiring.revise(sampler, schedule):
             sampler.connect(self.wiring.edges, self.wiring.active(schedule))
-        measure = schedule.measures_next
-        log_weight = sampler.sweep(measure)
-        schedule.advance(self._log_likelihood(log_weight) if measure else None)
+        likelihood = sampler.sweep(schedule.measures_next)
+        schedule.advance(None if likelihood is None else likelihood.nats / max(likelihood.tokens, 1))
         if sampler.normalised:
             sampler.refresh_normaliser()
         if schedule.done % MEASURE_EVERY == 0 and schedule.done >= LEARN_AFTER and not schedule.averaging:
@@ -52,18 +51,12 @@ class Training:
         if schedule.takes_snapshot:
             self.snapshots = self.snapshots or Snapshots(sampler)
             self.snapshots.add(sampler)
-
-    def _log_likelihood(self, log_weight: float) -> float:
-        """The mean log-probability of a token, given all the other tokens' topics."""
-        lengths, priors = self.sampler.row_lengths, self.sampler.priors
-        alpha_sums = priors.document_table().sum(axis=1)[priors.alpha_row]
-        divisors = (lengths * np.log(np.maximum(lengths - 1, 0) + alpha_sums)).sum()
-        return float((log_weight - divisors) / max(lengths.sum(), 1))
+            sampler.remember()
 
     def _learn(self) -> None:
         sampler, priors = self.sampler, self.sampler.priors
         if priors.learn_alpha:
-            priors.fit_alpha(sampler.document_counts())
+            priors.fit_alpha(sampler.tallies())
         if priors.learn_eta:
             u = sampler.u[:, : sampler.topics] if sampler.normalised else None
             priors.fit_eta(sampler.counts, sampler.reach, u)

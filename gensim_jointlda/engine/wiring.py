@@ -29,6 +29,10 @@ class Wiring:
         """The words to sample."""
         return self._words
 
+    def adopt(self, edges: Edges) -> None:
+        """Go on with other edges."""
+        self.edges = edges
+
     def revise(self, sampler: Sampler, schedule: Schedule) -> bool:
         """Before each sweep, make any change to `edges` or `active`, and say whether there is one."""
         return False
@@ -43,7 +47,7 @@ class JointWiring(Wiring):
         super().__init__(
             Edges(lexicon, growth.links() if growth else links, synsets), growth.plans() if growth else None
         )
-        self._synsets, self._growth = synsets, growth
+        self._growth = growth
         linked = self.edges.linked_words()
         self.staged, self._first_words = bool(linked.any()), linked | steered
 
@@ -52,7 +56,7 @@ class JointWiring(Wiring):
 
     def revise(self, sampler: Sampler, schedule: Schedule) -> bool:
         if self._growth and schedule.stage_end is not None and schedule.done == schedule.stage_end + REGROW_AFTER:
-            self._growth.weigh_topics(sampler.word_counts())
-            self.edges = Edges(self.edges.lexicon, self._growth.links(), self._synsets)
+            self._growth.weigh_topics(sampler.word_counts()[:, : sampler.topics])
+            self.adopt(self.edges.with_links(self._growth.links()))
             return True
         return schedule.done == schedule.stage_end != 0

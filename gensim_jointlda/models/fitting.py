@@ -1,43 +1,25 @@
 """Runs the engine on a corpus, for the first time or to add documents."""
 
-import logging
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ..engine.bags import Bags, check_tokens
-from ..engine.edges import Edges
-from ..engine.estimate import LanguageEstimate
-from ..engine.growth.contexts import Sample
-from ..engine.growth.growing import Growth
-from ..engine.layout import Layout, Rows
+from ..engine.checkpoint import Checkpoint
+from ..engine.layout import Rows
 from ..engine.lexicon import Lexicon
-from ..engine.links import Links, resolve, same_spellings, synset_pairs
-from ..engine.muto import MatchingWiring
+from ..engine.links import Links
 from ..engine.priors import Priors
-from ..engine.sampler import Sampler
 from ..engine.schedule import Schedule
 from ..engine.training import Training
-from ..engine.wiring import JointWiring, Wiring
-from ..engine.workspace import Workspace
-from .coverage import check_connected, dictionary_ties, measure_coverage
 from .fit import Fit
 from .priors import alpha_by_length
+from .resources import Resources
 from .supervision import Supervision
-
-logger = logging.getLogger(__name__)
-
-
-class Resources(NamedTuple):
-    """How a run may use the machine. None of it changes the model."""
-
-    workers: int
-    progress: bool | None
+from .ties import Ties
 
 
 class Fitting:
@@ -50,38 +32,34 @@ class Fitting:
         words = {name: part.words for name, part in start.languages.items()}
         frequencies = [part.frequencies + self.bags[name].frequencies for name, part in start.languages.items()]
         self.lexicon = Lexicon(words, frequencies, start.concepts, start.eta * len(start.alpha))
-        self.given, self.synsets = resolve(start.concepts, self.lexicon)
-        self._translations = Links.union([self.given, synset_pairs(self.synsets, self.lexicon)])
-        self._growing = [] if start.updates else self._check_ties()
-        self.coverage = measure_coverage(self.lexicon, self._translations)
-        if len(self._translations.left):
-            for language, linked in zip(self.lexicon.languages, self.coverage, strict=True):
-                logger.info("%s: %s", language, linked)
+        self.ties = Ties(start, self.lexicon, supervision)
+        self.groups = supervision.groups({name: len(part.lengths) for name, part in self.bags.items()})
 
     def run(self, after_sweep: Callable[[Schedule, Callable[[], Fit]], None]) -> Fit:
         """Train. `after_sweep` gets the schedule and a way to see the fit so far."""
-        start, settings, workers = self.start, self.start.settings, self.resources.workers
-        bags = list(self.bags.values())
-        groups = self.supervision.groups({name: len(part.lengths) for name, part in self.bags.items()})
-        rows = Rows([part.lengths for part in bags], groups, len(start.alpha), dense=bool(self.supervision.labels))
-        priors, workspace = self._priors(rows), Workspace()
-        with ThreadPoolExecutor(workers) as pool:
-            wiring = self._wiring(priors, groups)
-            schedule = Schedule.plan(
-                settings.sweeps, settings.passes, wiring.staged, sum(int(part.lengths.sum()) for part in bags)
-            )
-            edges, active = wiring.edges, wiring.active(schedule)
-            normalised = settings.method != "paper" and len(bags) > 1
-            layout = Layout(bags, rows, edges, workspace)
-            sampler = Sampler(layout, priors, normalised, settings.seed + start.updates, workers, pool, workspace)
-            sampler.connect(edges, active)
+        start, settings, resources, bags = self.start, self.start.settings, self.resources, list(self.bags.values())
+        rows = Rows([part.lengths for part in bags], self.groups, len(start.alpha), bool(self.supervision.labels))
+        resources.check_room(bags, rows, is_plain=len(bags) == 1 and start.concepts is None and not start.updates)
+        priors = self._priors()
+        wiring = self.ties.wiring(priors, bags, self.groups, resources.progress)
+        tokens = sum(int(part.lengths.sum()) for part in bags)
+        schedule = Schedule.plan(settings.sweeps, settings.passes, wiring.staged, tokens)
+        normalised = settings.method != "paper" and len(bags) > 1
+        with resources.sampler(bags, rows, wiring.edges, priors, normalised, settings.seed + start.updates) as sampler:
+            sampler.connect(wiring.edges, wiring.active(schedule))
             training = Training(sampler, wiring, schedule)
+            checkpoint = None if resources.checkpoint is None else Checkpoint(resources.checkpoint, training)
 
-            def fit_so_far() -> Fit:
-                return self._fit(training, training.estimate())
+            def follow() -> None:
+                if checkpoint is not None:
+                    checkpoint.save_if_due()
+                after_sweep(training.schedule, lambda: self._fit(training))
 
-            training.run(lambda: after_sweep(schedule, fit_so_far), self.resources.progress)
-            return fit_so_far()
+            training.run(follow, resources.progress)
+            fit = self._fit(training)
+        if checkpoint is not None:
+            checkpoint.path.unlink(missing_ok=True)
+        return fit
 
     def _check_tokens(self) -> None:
         tokens = {name: int(bags.lengths.sum()) for name, bags in self.bags.items()}
@@ -93,20 +71,7 @@ class Fitting:
                 "that filtering left words in the Dictionary."
             )
 
-    def _check_ties(self) -> list[tuple[int, int]]:
-        """Raise unless the languages are tied, and return the pairs between which a dictionary can grow."""
-        start, languages = self.start, self.lexicon.languages
-        ties = self.supervision.link_ties()
-        if start.concepts is not None:
-            ties += dictionary_ties(start.concepts, self.lexicon, self.given, self.synsets)
-        if start.settings.method != "muto":
-            check_connected(languages, ties + self.supervision.label_ties())
-        elif len(languages) != 2:
-            raise ValueError(f"method='muto' matches the words of two languages, not of {len(languages)}.")
-        numbers = [(languages.index(a), languages.index(b)) for a, b in ties]
-        return sorted({(min(pair), max(pair)) for pair in numbers})
-
-    def _priors(self, rows: Rows) -> Priors:
+    def _priors(self) -> Priors:
         start, parts = self.start, list(self.start.languages.values())
         priors = Priors(start.alpha.astype(float), start.eta)
         if any(part.boosts is not None for part in parts):
@@ -119,9 +84,10 @@ class Fitting:
                 lengths = np.concatenate([bags.lengths for bags in self.bags.values()])
                 priors.alpha = alpha_by_length(lengths, len(start.alpha))
         if self.supervision.labels:
-            groups = dict(zip(self.bags, rows.groups, strict=True))
-            priors.allowed, mask_of = self.supervision.masks(groups, start.topic_labels, start.settings.label_topics)
-            priors.alpha_row = np.repeat(mask_of, rows.parts)
+            groups = dict(zip(self.bags, self.groups, strict=True))
+            priors.allowed, priors.mask_of = self.supervision.masks(
+                groups, start.topic_labels, start.settings.label_topics
+            )
         return priors
 
     def _stacked(self, tables: Sequence[sparse.csr_array | None]) -> sparse.csr_array:
@@ -132,68 +98,23 @@ class Fitting:
             blocks[-1].resize(words, len(self.start.alpha))
         return sparse.vstack(blocks, format="csr")
 
-    def _wiring(self, priors: Priors, groups: list[np.ndarray]) -> Wiring:
-        start, lexicon, method = self.start, self.lexicon, self.start.settings.method
-        if method == "paper":
-            return Wiring(Edges(lexicon, self.given, self.synsets, by_frequency=False))
-        if start.updates:
-            return self._kept_wiring()
-        if method == "muto":
-            return MatchingWiring(lexicon, self._translations, self._samples(groups))
-        links, growth = Links.union([self.given, same_spellings(lexicon)]), None
-        if start.settings.grow and self._growing:
-            growth = Growth(
-                lexicon,
-                Links.union([links, self._translations]),
-                self._samples(groups),
-                self._growing,
-                self.resources.progress,
-            )
-        steered = np.zeros(len(lexicon.frequencies), bool)
-        if priors.boosts is not None:
-            steered = priors.boosts.max(axis=1).toarray().ravel() > 0
-        return JointWiring(lexicon, links, self.synsets, steered, growth)
-
-    def _kept_wiring(self) -> Wiring:
-        """An update keeps the links that the model has learned, and adds the given ones of its new words."""
-        start, lexicon = self.start, self.lexicon
-        numbers = [lexicon.term_numbers(name, part.terms) for name, part in start.languages.items()]
-        kept, plans = [], {}
-        for pair, links in start.links.items():
-            a, b = map(lexicon.languages.index, pair)
-            links = links._replace(left=numbers[a][links.left], right=numbers[b][links.right])
-            kept.append(links.select((links.left >= 0) & (links.right >= 0)).shifted(*lexicon.term_starts[[a, b]]))
-            if pair in start.plans:
-                plans[a, b] = (
-                    lexicon.renumbering(a, numbers[a]) @ start.plans[pair] @ lexicon.renumbering(b, numbers[b]).T
-                )
-        if start.settings.method == "muto":
-            edges = Edges(lexicon, Links.union(kept), by_frequency=False)
-            return Wiring(edges, words=edges.linked_words())
-        added = Links.union([self.given, same_spellings(lexicon)])
-        typical = np.median(Links.union(kept).weight) if plans and len(Links.union(kept).left) else 1
-        links = Links.union([*kept, added._replace(weight=added.weight * typical)])
-        return Wiring(Edges(lexicon, links, self.synsets), plans)
-
-    def _samples(self, groups: list[np.ndarray]) -> list[Sample]:
-        parts = enumerate(zip(self.bags.values(), groups, strict=True))
-        return [Sample.of(self.lexicon, language, bags, group) for language, (bags, group) in parts]
-
-    def _fit(self, training: Training, estimates: list[LanguageEstimate]) -> Fit:
+    def _fit(self, training: Training) -> Fit:
         start, lexicon, priors = self.start, self.lexicon, training.sampler.priors
-        schedule, languages = training.schedule, {}
+        schedule, estimates, languages = training.schedule, training.estimate(self.groups), {}
         for number, (name, part) in enumerate(start.languages.items()):
             estimate = estimates[number]
-            documents = sparse.vstack([part.estimate.document_counts, estimate.document_counts], format="csr")
+            if len(part.lengths):
+                both = sparse.vstack([part.estimate.document_counts, estimate.document_counts], format="csr")
+                estimate = estimate._replace(document_counts=both)
             languages[name] = replace(
                 part,
                 terms=list(lexicon.terms[name]),
                 frequencies=lexicon.frequencies[lexicon.words_of(number)],
                 lengths=np.concatenate((part.lengths, self.bags[name].lengths)),
-                estimate=estimate._replace(document_counts=documents),
-                coverage=self.coverage[number],
+                estimate=estimate,
+                coverage=self.ties.coverage[number],
             )
-        links = Links.union([training.sampler.edges.links, synset_pairs(self.synsets, lexicon)])
+        links = Links.union([training.sampler.edges.links, self.ties.implied])
         between = {
             (lexicon.languages[a], lexicon.languages[b]): links.between(lexicon.terms_of(a), lexicon.terms_of(b))
             for a, b in combinations(range(len(languages)), 2)

@@ -16,10 +16,11 @@ from . import from_text
 from .callbacks import Epochs
 from .display import DisplayMethods
 from .fit import Fit, LanguageFit
-from .fitting import Fitting, Resources
+from .fitting import Fitting
 from .lda_api import INFERENCE_OPTIONS, LdaMethods, SeveralLanguagesError
 from .morphology import MorphologyMethods, with_new_analyses
 from .priors import SeedWords, read_alpha
+from .resources import Resources
 from .saving import FORMAT_VERSION, KIND, fit_from_arrays, fit_to_arrays
 from .settings import UPDATE_OPTIONS, Settings, note_unused, number, seed_from, whole, worker_count
 from .start import Inputs, extended, languages_of, new_fit, renamed, without_needless_sweeps
@@ -65,6 +66,12 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         The seed.
     progress
         Whether to show a progress bar. By default one appears after two seconds.
+    workdir
+        A folder in which to keep the tokens and count tables, instead of in memory.
+    checkpoint
+        A file in which to save the run as it goes. The same call resumes it, to the same model.
+    client
+        A `dask.distributed` client, or a scheduler's address, to train on a cluster.
     callbacks
         gensim's metrics, or `{language: metrics}`, run every ten sweeps. Their values go to `metrics`.
     iterations, gamma_threshold, minimum_probability, minimum_phi_value, per_word_topics, dtype
@@ -98,6 +105,9 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         workers: int | None = None,
         random_state: Any = None,
         progress: bool | None = None,
+        workdir: FilePath | None = None,
+        checkpoint: FilePath | None = None,
+        client: Any = None,
         callbacks: Any = None,
         iterations: int = 50,
         gamma_threshold: float = 0.001,
@@ -115,16 +125,20 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         self.minimum_phi_value = number("minimum_phi_value", minimum_phi_value)
         self.per_word_topics, self.dtype = bool(per_word_topics), np.finfo(dtype).dtype
         self.metrics: dict[str, list[Any]] = {}
-        settings = Settings(method, bool(grow), sweeps, passes, seed_from(random_state), topics_per_label)
+        if corpus is None and (workdir, checkpoint, client) != (None, None, None):
+            raise ValueError("workdir, checkpoint and client are for one run. Give them with the corpus, to update().")
+        seed = seed_from(0 if random_state is None and checkpoint is not None else random_state)
+        settings = Settings(method, bool(grow), sweeps, passes, seed, topics_per_label)
         settings.note_unused_passes()
         languages = languages_of(corpus, id2word, concepts)
-        inputs = Inputs.read(dict.fromkeys(languages), corpus, id2word, labels, links, progress)
-        self._fit = new_fit(languages, inputs, settings, concepts, num_topics, alpha, eta, seed_words)
-        self._name_topics_by_label()
-        if corpus is None:
-            self._awaiting = num_topics, alpha, eta, seed_words
-        else:
-            self._train(self._fit, inputs)
+        with Resources(self.workers, progress, workdir, checkpoint, client).opened() as resources:
+            inputs = Inputs.read(dict.fromkeys(languages), corpus, id2word, labels, links, resources)
+            self._fit = new_fit(languages, inputs, settings, concepts, num_topics, alpha, eta, seed_words)
+            self._name_topics_by_label()
+            if corpus is None:
+                self._awaiting = num_topics, alpha, eta, seed_words
+            else:
+                self._train(self._fit, inputs, resources)
 
     @classmethod
     def from_texts(
@@ -159,6 +173,9 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         links: Any = None,
         sweeps: int | None = None,
         passes: int | None = None,
+        workdir: FilePath | None = None,
+        checkpoint: FilePath | None = None,
+        client: Any = None,
         **unused: Any,
     ) -> None:
         """Add documents in any of the languages. The old corpus is not needed, and topics keep their numbers.
@@ -168,19 +185,20 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         note_unused(unused, UPDATE_OPTIONS)
         fit = self._fit
         sizes = {language: len(part.words) for language, part in fit.languages.items()}
-        inputs = Inputs.read(sizes, corpus, id2word, labels, links, self.progress)
         settings = replace(fit.settings, sweeps=fit.settings.sweeps if sweeps is None else sweeps)
         if passes is not None:
             settings = replace(settings, passes=passes)
             settings.note_unused_passes()
-        if fit.updates and not inputs.dictionaries and not any(len(bags.lengths) for bags in inputs.bags.values()):
-            return
-        start = replace(with_new_analyses(extended(fit, inputs.dictionaries)), settings=settings)
-        if self._awaiting and (inputs.supervision.labels or self._awaiting[-1] or settings.topics_per_label > 1):
-            # Labels set the topics, and word counts the strength of seed words.
-            inputs = inputs._replace(dictionaries={name: part.dictionary for name, part in start.languages.items()})
-            start = new_fit(self.languages, inputs, settings, fit.concepts, *self._awaiting)
-        self._train(start, inputs)
+        with Resources(self.workers, self.progress, workdir, checkpoint, client).opened() as resources:
+            inputs = Inputs.read(sizes, corpus, id2word, labels, links, resources)
+            if fit.updates and not inputs.dictionaries and not any(len(bags.lengths) for bags in inputs.bags.values()):
+                return
+            start = replace(with_new_analyses(extended(fit, inputs.dictionaries)), settings=settings)
+            if self._awaiting and (inputs.supervision.labels or self._awaiting[-1] or settings.topics_per_label > 1):
+                # Labels set the topics, and word counts the strength of seed words.
+                inputs = inputs._replace(dictionaries={name: part.dictionary for name, part in start.languages.items()})
+                start = new_fit(self.languages, inputs, settings, fit.concepts, *self._awaiting)
+            self._train(start, inputs, resources)
         self._awaiting = None
         if start.topic_labels != fit.topic_labels:
             self._name_topics_by_label()
@@ -318,12 +336,11 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
             )
         return self._in(None)
 
-    def _train(self, start: Fit, inputs: Inputs) -> None:
+    def _train(self, start: Fit, inputs: Inputs, resources: Resources) -> None:
         before, start = self._fit, without_needless_sweeps(start, inputs)
         try:
             epochs = Epochs(self, start.settings.sweeps)
-            fitting = Fitting(start, inputs.bags, inputs.supervision, Resources(self.workers, self.progress))
-            fit = fitting.run(epochs.after_sweep)
+            fit = Fitting(start, inputs.bags, inputs.supervision, resources).run(epochs.after_sweep)
             # A number of sweeps that was chosen for this run holds for it alone.
             settings = replace(fit.settings, sweeps=before.settings.sweeps, passes=before.settings.passes)
             before, self.metrics = replace(fit, settings=settings), epochs.metrics

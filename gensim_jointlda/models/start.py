@@ -13,6 +13,7 @@ from ..concepts.concept_map import language_codes
 from ..engine.bags import Bags
 from .fit import Fit, Label, untrained
 from .priors import SeedWords, read_alpha, read_eta, seed_boosts
+from .resources import Resources
 from .settings import MOST_TOPICS, Settings, by_language, is_by_language, whole
 from .supervision import Supervision
 from .vocabulary import check_extends, copy_dictionary, numbered_words, words_of
@@ -30,7 +31,7 @@ class Inputs(NamedTuple):
 
     @classmethod
     def read(
-        cls, sizes: Mapping[str, int | None], corpus: Any, id2word: Any, labels: Any, links: Any, progress: bool | None
+        cls, sizes: Mapping[str, int | None], corpus: Any, id2word: Any, labels: Any, links: Any, resources: Resources
     ) -> "Inputs":
         """`sizes` has each language's number of words so far, or None for a new model."""
         languages = tuple(sizes)
@@ -40,7 +41,7 @@ class Inputs(NamedTuple):
         if len(languages) > 1 and (missing := [language for language in languages if sizes[language] is None]):
             raise ValueError(f"id2word has no Dictionary for {missing[0]}. Give one for each language of the corpus.")
         bags = {
-            language: Bags.read(documents, sizes[language], _named(language), progress)
+            language: resources.read(documents, sizes[language], _named(language))
             for language, documents in by_language(corpus, languages, "corpus").items()
         }
         labels, links = by_language(labels, languages, "labels"), by_language(links, languages, "links")

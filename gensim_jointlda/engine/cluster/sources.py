@@ -1,0 +1,99 @@
+"""Divides a corpus into shards, and lets the workers read corpora that are already in parts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..bags import Bags, Corpus, check_tokens
+from ..layout import cut
+
+
+class Shards:
+    """One language's corpus in parts, such as `MmCorpus` files, for the workers of a cluster to read themselves.
+
+    Each part must be picklable and readable more than once on every worker. Without a cluster, the parts are chained.
+    """
+
+    def __init__(self, parts: Iterable[Corpus]) -> None:
+        self.parts = list(parts)
+        if not self.parts or any(isinstance(part, Iterator) for part in self.parts):
+            raise ValueError("Shards takes one or more corpora that can be read more than once, not generators.")
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(self.parts)
+
+
+@dataclass
+class RemoteBags(Bags):
+    """What the driver knows of documents that only the workers read. `sizes` has each part's documents."""
+
+    client: Any
+    parts: list[Corpus]
+    sizes: list[int]
+
+    @classmethod
+    def survey(cls, client: Any, shards: Shards, words: int | None, name: str) -> "RemoteBags":
+        found = client.gather([client.submit(partial(_survey, part, words, name), pure=False) for part in shards.parts])
+        frequencies = np.zeros(max(len(bags.frequencies) for bags in found), np.int64)
+        for bags in found:
+            frequencies[: len(bags.frequencies)] += bags.frequencies
+        check_tokens(int(frequencies.sum()))
+        lengths, entries = (np.concatenate([getattr(bags, name) for bags in found]) for name in ("lengths", "entries"))
+        return cls([], lengths, entries, frequencies, client, shards.parts, [len(bags.lengths) for bags in found])
+
+    def matrix(self, documents: np.ndarray | None = None) -> sparse.csr_array:
+        chosen = zip(self.parts, self._by_part(documents, self.sizes), strict=True)
+        words = len(self.frequencies)
+        futures = [self.client.submit(partial(_matrix, part, words, rows), pure=False) for part, rows in chosen]
+        return sparse.vstack(self.client.gather(futures), format="csr")
+
+
+class Source(NamedTuple):
+    """A shard's documents in one language: a corpus, and each document's group among all groups."""
+
+    corpus: Any
+    groups: np.ndarray
+
+
+def divide(bags: Sequence[Bags], groups: Sequence[np.ndarray], workers: int) -> list[list[Source]]:
+    """Each shard's source for each language. Translations share their counts, so they must share a shard."""
+    shards = max((len(part.parts) for part in bags if isinstance(part, RemoteBags)), default=workers)
+    shard_of = np.full(max(group.max(initial=0) for group in groups) + 1, -1)
+    placed = {}
+    for language in sorted(range(len(bags)), key=lambda language: not isinstance(bags[language], RemoteBags)):
+        part, group = bags[language], groups[language]
+        if isinstance(part, RemoteBags):
+            placed[language] = wanted = np.repeat(np.arange(len(part.sizes)), part.sizes)
+        else:
+            wanted = cut(part.lengths, shards)
+        shard_of[group] = np.where(shard_of[group] < 0, wanted, shard_of[group])
+    if any((shard_of[groups[language]] != wanted).any() for language, wanted in placed.items()):
+        raise ValueError("Linked documents are in different Shards. Put translations in parts with the same number.")
+    return [
+        [
+            _source(part, group, shard, np.flatnonzero(shard_of[group] == shard))
+            for part, group in zip(bags, groups, strict=True)
+        ]
+        for shard in range(shards)
+    ]
+
+
+def _source(bags: Bags, groups: np.ndarray, shard: int, documents: np.ndarray) -> Source:
+    if isinstance(bags, RemoteBags):
+        return Source(bags.parts[shard] if shard < len(bags.parts) else [], groups[documents])
+    return Source(bags.matrix(documents), groups[documents])
+
+
+def _survey(corpus: Corpus, words: int | None, name: str) -> Bags:
+    bags = Bags.read(corpus, words, name, progress=False)
+    bags.chunks.clear()
+    return bags
+
+
+def _matrix(corpus: Corpus, words: int, documents: np.ndarray) -> sparse.csr_array:
+    return Bags.read(corpus, words, progress=False).matrix(documents)

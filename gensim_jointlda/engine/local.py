@@ -1,0 +1,163 @@
+"""The sampler for tokens that are on this machine."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from .._native import tables
+from .kernels import aligned_zeros, kernels, padded
+from .layout import Layout
+from .priors import Priors, Tallies
+from .sampler import Likelihood, Sampler
+from .workspace import Workspace
+
+# Past this many possible (document, topic) pairs, their mean would take more memory than the tokens.
+MOST_AVERAGED_ENTRIES = 20_000_000
+BATCH_RUNS = 1 << 14
+
+
+class LocalSampler(Sampler):
+    """Sweeps a `Layout` with up to `workers` threads. Randomness follows from `seed` and the count of `draws`."""
+
+    def __init__(
+        self, layout: Layout, priors: Priors, normalised: bool, seed: int, workers: int, workspace: Workspace
+    ) -> None:
+        super().__init__(priors, normalised, workspace)
+        self.layout, self.seed, self.draws = layout, seed, 0
+        self.documents = workspace.zeros(layout.rows.size, np.uint16)
+        self.alpha_row = (
+            np.zeros(1, np.int32) if priors.mask_of is None else np.repeat(priors.mask_of, layout.rows.parts)
+        )
+        self.remembered = 0
+        self.word_sums: np.ndarray | None = None
+        self.group_sums: sparse.csr_array | None = None
+        self._placed: np.ndarray | None = None
+        self._workers = min(workers, max(grid.blocks for grid in layout.grids))
+        self._pool = ThreadPoolExecutor(self._workers)  # Its threads end when it is collected.
+
+    def take_priors(self) -> None:
+        super().take_priors()
+        self.alpha = padded(self.priors.document_table())
+        self._prior_sums = self.prior.sum(axis=0, dtype=float) * (len(self.counts) // len(self.prior))
+        self._kernels = [kernels().Kernel(self, aligned_zeros) for _ in range(self._workers)]
+
+    def place(self) -> None:
+        for _, runs in self._batches(self.active if self._placed is None else self.active & ~self._placed):
+            self._kernels[0].place_in_topics(runs, self._next_seed())
+        for _, runs in self._batches(self.active):
+            self._kernels[0].place_on_edges(runs, self.edges.share, self._next_seed())
+        self.recount()
+
+    def adopt_tokens(self, saved: np.ndarray) -> None:
+        """Take the topics and edges of tokens that were laid out as these are, and count them."""
+        tokens, choices = self.layout.tokens, np.diff(self.edges.first)
+        tokens["topic"], tokens["edge"] = saved["topic"], saved["edge"]
+        for _, runs in self._batches(self.active):
+            if not tables.within_bounds(tokens, runs, self.topics, choices):
+                raise ValueError("a token's topic or edge is out of range")
+        self.recount()
+
+    def recount(self) -> None:
+        """Fill the tables, which `allocate` has emptied, from the tokens."""
+        if self._placed is not None:
+            self.documents[:] = 0
+        for language, runs in self._batches(self.active):
+            self._kernels[0].count_in_documents(runs)
+            self._kernels[0].count_in_concepts(runs, self.totals[language])
+        self.layout.rows.sort(self.documents)
+        self._placed, self._row_lengths = self.active, self.layout.rows.lengths(self.documents)
+        self._diagonals = [grid.diagonals(self.active) for grid in self.layout.grids]
+
+    def sweep(self, measure: bool = False) -> Likelihood | None:
+        log_weight = 0.0
+        for language, diagonals in enumerate(self._diagonals):
+            gain, offset = self._scale(language)
+            seed = self._next_seed()
+            for cells in filter(None, diagonals):
+                log_weight += self._sample_diagonal(cells, gain, offset, language, seed, measure)
+        if not measure:
+            return None
+        # The order of packed counts affects the draws. A run that resumes from here will find this order again.
+        self.layout.rows.sort(self.documents)
+        lengths, alpha_sums = self._row_lengths, self.alpha.sum(axis=1, dtype=float)[self.alpha_row]
+        divisors = (lengths * np.log(np.maximum(lengths - 1, 0) + alpha_sums)).sum()
+        return Likelihood(float(log_weight - divisors), int(lengths.sum()))
+
+    def word_counts(self, table: np.ndarray | None = None) -> np.ndarray:
+        if table is None:
+            table = self.workspace.zeros((len(self.active), self.counts.shape[1]), np.float32)
+        for _, runs in self._batches(self.active):
+            self._kernels[0].count_in_words(runs, table)
+        return table
+
+    def group_counts(self) -> sparse.csr_array:
+        return self.layout.rows.by_group(self.layout.rows.counts(self.documents))
+
+    def tallies(self) -> Tallies:
+        return Tallies.of(self.layout.rows.counts(self.documents), self.alpha_row)
+
+    def edge_tokens(self) -> np.ndarray:
+        tokens = np.zeros(len(self.edges.concept), np.int64)
+        for _, runs in self._batches(self.active):
+            self._kernels[0].count_edges(runs, tokens)
+        return tokens
+
+    def remember(self) -> None:
+        self.remembered += 1
+        if not self.edges.is_plain:
+            self.word_sums = self.word_counts(self.word_sums)
+        if self.layout.rows.most_entries <= MOST_AVERAGED_ENTRIES:
+            self.group_sums = self.group_counts() + (0 if self.group_sums is None else self.group_sums)
+
+    def mean_counts(self) -> tuple[np.ndarray | None, sparse.csr_array]:
+        states = np.float32(self.remembered)
+        groups = (
+            self.group_counts().astype(np.float32)
+            if self.group_sums is None
+            else self.group_sums.astype(np.float32) / states
+        )
+        if self.edges.is_plain:
+            return None, groups
+        return self.word_counts() if self.word_sums is None else self.word_sums / states, groups
+
+    def _scale(self, language: int) -> tuple[np.ndarray, np.ndarray]:
+        """A topic's weight is scaled by gain / (its tokens in this language + offset). Padding has no gain."""
+        if self.normalised:
+            gain, offset = self.u[language], self.pseudo_tokens[language] + 1
+        else:
+            gain, offset = np.ones(self.topics), self._prior_sums + (self.totals.sum(axis=0) - self.totals[language])
+        return padded(gain[: self.topics]), padded(offset[: self.topics], fill=1)
+
+    def _sample_diagonal(
+        self, cells: list[tuple[int, np.ndarray]], gain: np.ndarray, offset: np.ndarray, language: int,
+        seed: int, measure: bool,
+    ) -> float:  # fmt: skip
+        totals, streams = self.totals[language], self.layout.grids[language].streams
+        seen = np.empty((len(cells), 2 * len(totals)), np.int32)[:, : len(totals)]  # Gaps keep threads apart.
+        seen[:] = totals
+        log_weights, queue = [0.0] * len(cells), count()
+
+        def work(sample: Callable[..., float]) -> None:
+            while (index := next(queue)) < len(cells):
+                cell, runs = cells[index]
+                log_weights[index] = sample(runs, streams, gain, offset, seen[index], seed, cell, measure)
+
+        others = [self._pool.submit(work, kernel.sample) for kernel in self._kernels[1 : len(cells)]]
+        work(self._kernels[0].sample)
+        for other in others:
+            other.result()
+        totals += (seen - totals).sum(axis=0, dtype=np.int32)
+        return sum(log_weights)
+
+    def _batches(self, words: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+        """The runs of the chosen words with their language, in pieces between which Ctrl-C gets through."""
+        for language, grid in enumerate(self.layout.grids):
+            runs = grid.runs_of(words)
+            yield from ((language, runs[start : start + BATCH_RUNS]) for start in range(0, len(runs), BATCH_RUNS))
+
+    def _next_seed(self) -> int:
+        self.draws += 1
+        return (self.seed + self.draws * 0x9E3779B97F4A7C15) % (1 << 64)
