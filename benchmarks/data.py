@@ -1,6 +1,12 @@
 """The public corpora and dictionaries that the benchmarks read, from the folder `shared` beside the checkout."""
 
+import re
+from functools import cache
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
+
+from gensim.corpora import Dictionary
 
 from gensim_jointlda import ConceptMap
 from gensim_jointlda.text import Document, read_documents
@@ -16,3 +22,28 @@ def documents(corpus: str, language: str) -> list[Document]:
 def dictionary(name: str, languages: tuple[str, str]) -> ConceptMap:
     """A file of the dictionaries folder, as it is."""
     return ConceptMap.from_file(SHARED / "data" / "dictionaries" / name, languages)
+
+
+@cache
+def english_bags(corpus: str) -> tuple[Dictionary, list[list[tuple[int, int]]]]:
+    """A corpus's own tokens, or its words of three or more letters less stop words; those in five documents or more."""
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    texts = [
+        list(
+            item.tokens
+            or (word for word in re.findall("[a-z]{3,}", (item.text or "").lower()) if word not in STOP_WORDS)
+        )
+        for item in documents(corpus, "en")
+    ]
+    words = Dictionary(texts)
+    words.filter_extremes(no_below=5, no_above=1, keep_n=None)
+    return words, [bow for bow in map(words.doc2bow, texts) if bow]
+
+
+def scorer() -> ModuleType:
+    """The independent scorer, whose `load` gives its sets."""
+    spec = spec_from_file_location("score", SHARED / "scoring" / "score.py")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,96 @@
+"""Other Gibbs samplers, each as a trace of (seconds, log-likelihood per token) every ten sweeps.
+
+Their time to read the corpus is left out. A trace ends when `enough(seconds, log_likelihood, sweeps)` says so.
+"""
+
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+STEP, MOST_SWEEPS = 10, 2000
+
+Enough = Callable[[float, float, int], bool]
+Trace = list[tuple[float, float]]
+
+
+class Job(NamedTuple):
+    texts: list[list[str]]
+    topics: int
+    alpha: float
+    eta: float
+    threads: int
+
+
+def tomotopy(job: Job, enough: Enough) -> Trace:
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=job.topics, alpha=job.alpha, eta=job.eta, seed=0)
+    model.optim_interval = 0
+    for text in job.texts:
+        model.add_doc(text)
+    trace, seconds = [], 0.0
+    while not trace or not enough(*trace[-1], model.global_step):
+        start = time.perf_counter()
+        model.train(STEP, workers=job.threads)
+        trace.append((seconds := seconds + time.perf_counter() - start, model.ll_per_word))
+    return trace
+
+
+def topica(sampler: str, job: Job, enough: Enough) -> Trace:
+    import topica
+
+    def follow(sweep: int, _total: int, values: dict[str, float]) -> None:
+        trace.append((time.perf_counter() - start, values["ll"]))
+        if enough(*trace[-1], sweep):
+            raise KeyboardInterrupt  # topica's way to stop a fit
+
+    priors = {"alpha_sum": job.alpha * job.topics, "beta": job.eta, "optimize_interval": 0}
+    model = topica.LDA(job.topics, **priors, seed=0, num_threads=job.threads, sampler=sampler)
+    corpus, trace, start = topica.Corpus.from_documents(job.texts), [], time.perf_counter()
+    with suppress(KeyboardInterrupt):
+        model.fit(
+            corpus, iters=MOST_SWEEPS, progress=follow, progress_interval=STEP, keep_theta_draws=False, check_every=0
+        )
+    return trace
+
+
+def mallet(job: Job, enough: Enough) -> Trace:
+    """Calls Java directly, since MALLET's launcher turns on assertions and caps the heap."""
+    launcher = shutil.which("mallet")
+    if launcher is None:
+        raise SystemExit("MALLET is not on the PATH. Install it: micromamba create -c conda-forge mallet=2.0.8")
+    java = ["java", "-Xmx8g", "-cp", str(Path(launcher).resolve().parents[1] / "dist" / "*")]
+    with tempfile.TemporaryDirectory() as folder:
+        text, data = Path(folder, "corpus.txt"), str(Path(folder, "corpus.mallet"))
+        text.write_text("".join(f"{number} x {' '.join(words)}\n" for number, words in enumerate(job.texts)))
+        reading = ["--input", str(text), "--output", data, "--keep-sequence", "--token-regex", r"\S+"]
+        subprocess.run([*java, "cc.mallet.classify.tui.Csv2Vectors", *reading], check=True)
+        options = {"input": data, "num-topics": job.topics, "alpha": job.alpha * job.topics, "beta": job.eta}
+        options |= {
+            "num-iterations": MOST_SWEEPS,
+            "num-threads": job.threads,
+            "show-topics-interval": 0,
+            "random-seed": 1,
+        }
+        command = [
+            *java,
+            "cc.mallet.topics.tui.TopicTrainer",
+            *(str(x) for k, v in options.items() for x in (f"--{k}", v)),
+        ]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            trace = []
+            for line in process.stderr:
+                if line.startswith("total tokens"):
+                    start = time.perf_counter()
+                elif found := re.match(r"<(\d+)> LL/token: (\S+)", line):
+                    trace.append((time.perf_counter() - start, float(found[2])))
+                    if enough(*trace[-1], int(found[1])):
+                        process.kill()
+                        break
+    return trace
