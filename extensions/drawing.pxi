@@ -11,6 +11,10 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t
 from records cimport LANES
 
 
+cdef enum:
+    SECTION = 128
+
+
 cdef struct Dense:
     char unused
 
@@ -30,6 +34,7 @@ cdef struct Draws:
     float* row[LANES]
     float* running[LANES]          # scratch: each lane's running sum
     float smoothing[LANES][LANES]  # packed: the lanes' sums of alpha * row
+    float* sections[LANES]         # packed: the same for each SECTION of topics
     int32_t own[LANES]             # packed: the token's topic, which its document still counts
     # Found:
     float sums[LANES][LANES]
@@ -39,6 +44,32 @@ cdef struct Draws:
     int32_t topic[LANES]
     float target[LANES]
     float total[LANES]
+
+
+cdef void sum_smoothing(Draws* draws, Py_ssize_t token, Py_ssize_t width) noexcept nogil:
+    """Call it for packed counts when the row is new, and `set_row` to change the row."""
+    cdef const float* alpha = draws.alpha[token]
+    cdef const float* row = draws.row[token]
+    cdef float* section = draws.sections[token]
+    cdef Py_ssize_t at = 0, end
+    cdef lanes part, sums = v_splat(0)
+    while at < width:
+        part, end = v_splat(0), min(at + SECTION, width)
+        while at < end:
+            part = v_add(part, v_mul(v_load(alpha + at), v_load(row + at)))
+            at += LANES
+        v_store(section, part)
+        sums, section = v_add(sums, part), section + LANES
+    v_store(draws.smoothing[token], sums)
+
+
+cdef inline void set_row(Draws* draws, Py_ssize_t token, size_t topic, float value, Counts* _kind) noexcept nogil:
+    cdef float change
+    if Counts is Packed:
+        change = draws.alpha[token][topic] * (value - draws.row[token][topic])
+        draws.smoothing[token][topic % LANES] += change
+        draws.sections[token][topic // SECTION * LANES + topic % LANES] += change
+    draws.row[token][topic] = value
 
 
 cdef void weigh_dense(Draws* draws, Py_ssize_t tokens, Py_ssize_t width) noexcept nogil:
@@ -124,16 +155,32 @@ cdef void pick_dense(Draws* draws, Py_ssize_t tokens, int32_t width, int32_t top
         draws.topic[token] = min(draws.position[token], topics - 1)
 
 
+cdef inline int32_t pick_smoothed(
+    const Draws* draws, Py_ssize_t token, int32_t topic, float rest, int32_t topics
+) noexcept nogil:
+    """The topic of a lane, given by its first, at which alpha * row adds up to `rest`."""
+    cdef const float* section = draws.sections[token] + topic
+    while topic + SECTION < topics and rest >= section[0]:
+        rest -= section[0]
+        topic, section = topic + SECTION, section + LANES
+    while topic + LANES < topics:
+        rest -= draws.alpha[token][topic] * draws.row[token][topic]
+        if rest < 0:
+            break
+        topic += LANES
+    return topic
+
+
 cdef void pick_packed(Draws* draws, Py_ssize_t tokens, int32_t topics) noexcept nogil:
     cdef Py_ssize_t token, index, smoothed = 0
-    cdef int32_t half, topic, widest = 0
+    cdef int32_t half, widest = 0
+    cdef uint32_t entry
     cdef int32_t from_alpha[LANES]
-    cdef int32_t first_topic[LANES]
+    cdef int32_t lane[LANES]
     cdef float rest[LANES]
-    cdef float left
     for token in range(tokens):
         rest[token] = draws.target[token] - draws.running[token][draws.width[token] - LANES + draws.position[token]]
-        first_topic[token], from_alpha[smoothed] = draws.position[token], token
+        lane[token], from_alpha[smoothed] = draws.position[token], token
         smoothed += not rest[token] < 0
         widest = max(widest, draws.width[token])
     while widest > LANES:
@@ -143,16 +190,11 @@ cdef void pick_packed(Draws* draws, Py_ssize_t tokens, int32_t topics) noexcept 
             draws.width[token] -= half
         widest -= (widest >> 1) & -LANES
     for token in range(tokens):
-        draws.topic[token] = min(<int32_t>((<const uint32_t*>draws.document[token])[draws.position[token]] >> 16), topics - 1)
+        entry = (<const uint32_t*>draws.document[token])[draws.position[token]]
+        draws.topic[token] = min(<int32_t>(entry >> 16), topics - 1)
     for index in range(smoothed):
         token = from_alpha[index]
-        topic, left = first_topic[token], rest[token]
-        while topic + LANES < topics:
-            left -= draws.alpha[token][topic] * draws.row[token][topic]
-            if left < 0:
-                break
-            topic += LANES
-        draws.topic[token] = min(topic, topics - 1)
+        draws.topic[token] = min(pick_smoothed(draws, token, lane[token], rest[token], topics), topics - 1)
 
 
 cdef inline void draw_topics(

@@ -1,8 +1,7 @@
 # What Python calls: one thread's kernel.
 
-from lanes cimport lanes, v_add, v_load, v_mul, v_splat, v_store
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 from records cimport LANES, ROW_UNIT, Run, Token
 
 
@@ -12,12 +11,8 @@ cdef enum:
 
 cdef void draw_against(Draws* draws, Py_ssize_t index, const float* row, Py_ssize_t width) noexcept nogil:
     """Set a draw up for a token that is not counted."""
-    cdef Py_ssize_t block
-    cdef lanes sums = v_splat(0)
-    for block in range(width // LANES):
-        v_store(draws.row[index] + block * LANES, v_load(row + block * LANES))
-        sums = v_add(sums, v_mul(v_load(row + block * LANES), v_load(draws.alpha[index] + block * LANES)))
-    v_store(draws.smoothing[index], sums)
+    memcpy(draws.row[index], row, width * sizeof(float))
+    sum_smoothing(draws, index, width)
     draws.own[index] = NO_TOPIC
 
 
@@ -40,8 +35,8 @@ cdef class Kernel:
         cdef Py_ssize_t width = counts.shape[1], most_edges = (edges.first[1:] - edges.first[:len(first) - 1]).max()
         self.held = (tokens, documents, alpha, prior, reach, u, alpha_row, first, concept, weight, counts)
         self.packed = state.layout.rows.packed
-        # Each stream has its running sums, its row and its edges' units. Packed counts read a little past the first two.
-        self.scratch = zeros((LANES, (2 + most_edges) * width + 3 * LANES), "float32")
+        # Each stream's running sums, row, sections and units. Packed counts read a little outside the first two.
+        self.scratch = zeros((LANES, (3 + most_edges) * width + 3 * LANES), "float32")
         self.t.topics, self.t.width, self.t.several_edges = state.topics, width, most_edges > 1
         self.t.languages = u.shape[0] if state.normalised else 0
         self.t.prior_step, self.t.least_prior = width if prior.shape[0] > 1 else 0, state.prior.min()
@@ -60,7 +55,8 @@ cdef class Kernel:
             sweep.draws.alpha[index] = self.t.alpha
             sweep.draws.running[index] = &self.scratch[index, LANES]
             sweep.draws.row[index] = sweep.draws.running[index] + self.t.width + LANES
-            sweep.streams[index].units = sweep.draws.row[index] + self.t.width + LANES
+            sweep.draws.sections[index] = sweep.draws.row[index] + self.t.width + LANES
+            sweep.streams[index].units = sweep.draws.sections[index] + self.t.width
         return sweep
 
     def sample(

@@ -66,16 +66,15 @@ cdef inline void follow_edge(const Tables* t, Stream* stream, Py_ssize_t edge) n
     stream.edge_units = stream.units + edge * t.width
 
 
-cdef void build_row(const Tables* t, const Stream* stream, float* row, float* smoothing) noexcept nogil:
+cdef void build_row(const Tables* t, const Stream* stream, float* row) noexcept nogil:
     """Costs the word's edges times the topics."""
     cdef Py_ssize_t edge, language, concept, at, width = t.width, languages = t.languages
-    cdef lanes weight, unit, divisor, part, sums = v_splat(0)
+    cdef lanes weight, unit, divisor, part
     cdef const int32_t* counts
     cdef const float* prior
     cdef float* units
     cdef const float* gain = t.gain
     cdef const float* offset = t.offset
-    cdef const float* alpha = t.alpha
     cdef const int32_t* totals = t.totals
     for edge in range(stream.edges):
         concept, units, at = stream.concepts[edge], stream.units + edge * width, 0
@@ -91,9 +90,7 @@ cdef void build_row(const Tables* t, const Stream* stream, float* row, float* sm
             part = v_mul(v_add(v_from_int(counts + at), v_load(prior + at)), unit)
             v_store(units + at, unit)
             v_store(row + at, v_add(v_load(row + at), part) if edge else part)
-            sums = v_add(sums, v_mul(part, v_load(alpha + at)))
             at += LANES
-    v_store(smoothing, sums)
 
 
 cdef inline Py_ssize_t take_out(Sweep* sweep, Py_ssize_t index, const Token* token, Counts* _kind) noexcept nogil:
@@ -107,14 +104,6 @@ cdef inline Py_ssize_t take_out(Sweep* sweep, Py_ssize_t index, const Token* tok
     sweep.streams[index].edge_counts[topic] -= 1
     sweep.t.totals[topic] -= 1
     return topic
-
-
-cdef inline void set_row(Sweep* sweep, Py_ssize_t index, Py_ssize_t topic, float value, Counts* _kind) noexcept nogil:
-    if Counts is Packed:
-        sweep.draws.smoothing[index][topic & (LANES - 1)] += (
-            sweep.t.alpha[topic] * (value - sweep.draws.row[index][topic])
-        )
-    sweep.draws.row[index][topic] = value
 
 
 cdef inline void fetch_next(const Tables* t, const Token* token, Counts* _kind) noexcept nogil:
@@ -156,7 +145,9 @@ cdef void start_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil
     fetch_next(t, stream.token, kind)
     follow_edge(t, stream, stream.token.edge)
     take_out(sweep, index, stream.token, kind)
-    build_row(t, stream, sweep.draws.row[index], sweep.draws.smoothing[index])
+    build_row(t, stream, sweep.draws.row[index])
+    if Counts is Packed:
+        sum_smoothing(&sweep.draws, index, t.width)
 
 
 cdef void end_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil:
@@ -170,40 +161,41 @@ cdef void end_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil:
     sweep.active = last
     sweep.streams[index] = sweep.streams[last]
     draws.document[index], draws.alpha[index] = draws.document[last], draws.alpha[last]
-    draws.row[index], draws.own[index] = draws.row[last], draws.own[last]
+    draws.row[index], draws.sections[index], draws.own[index] = draws.row[last], draws.sections[last], draws.own[last]
     v_store(draws.smoothing[index], v_load(draws.smoothing[last]))
 
 
 cdef void draw_edges(Sweep* sweep, Random* random) noexcept nogil:
-    """Draw each token's edge given its new topic."""
+    """Draw each token's edge given its new topic.
+
+    A token that keeps its topic may keep its edge, which leaves the posterior as it is. It does three times in four.
+    """
     cdef const Tables* t = &sweep.t
     cdef Uniforms uniforms = next_uniforms(random)
+    cdef bint everyone = random.state[0][0] >> 30 == 0
     cdef Stream* stream
-    cdef Py_ssize_t index, place, topic, concept, edge = 0, kept, undecided = 0
+    cdef Py_ssize_t index, place, topic, at, edge, choosers = 0
     cdef int32_t choosing[LANES]
-    cdef float rest[LANES]
+    cdef float rest
     for index in range(sweep.active):
-        rest[index] = uniforms.at[index] * sweep.draws.row[index][sweep.draws.topic[index]]
-        sweep.streams[index].token.edge = 0
-        choosing[undecided] = index
-        undecided += sweep.streams[index].edges > 1
-    # All tokens try one edge after another, so that no branch depends on a single draw.
-    while undecided:
-        kept = 0
-        for place in range(undecided):
-            index = choosing[place]
-            stream, topic = &sweep.streams[index], sweep.draws.topic[index]
-            concept = stream.concepts[edge]
-            rest[index] -= (
-                (t.counts[concept * t.width + topic] + t.prior[concept * t.prior_step + topic])
+        stream = &sweep.streams[index]
+        choosing[choosers] = index
+        choosers += (stream.edges > 1) & (everyone | (stream.token.topic != sweep.draws.topic[index]))
+    for place in range(choosers):
+        index = choosing[place]
+        stream, topic = &sweep.streams[index], sweep.draws.topic[index]
+        rest, edge = uniforms.at[index] * sweep.draws.row[index][topic], 0
+        while True:
+            at = stream.concepts[edge]
+            rest -= (
+                (t.counts[at * t.width + topic] + t.prior[at * t.prior_step + topic])
                 * stream.units[edge * t.width + topic]
             )
-            stream.token.edge += rest[index] >= 0
-            choosing[kept] = index
-            kept += (rest[index] >= 0) & (edge + 2 < stream.edges)
-        undecided, edge = kept, edge + 1
-    for index in range(sweep.active):
-        follow_edge(t, &sweep.streams[index], sweep.streams[index].token.edge)
+            edge += rest >= 0
+            if (not rest >= 0) | (edge == stream.edges - 1):
+                break
+        stream.token.edge = <uint16_t>edge
+        follow_edge(t, stream, edge)
 
 
 cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:
@@ -211,7 +203,7 @@ cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:
     cdef Py_ssize_t index = sweep.active, topic
     cdef Stream* stream
     cdef Token* token
-    cdef float unit
+    cdef float unit, least
     while index:
         index -= 1
         stream, topic = &sweep.streams[index], sweep.draws.topic[index]
@@ -230,14 +222,14 @@ cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:
         if token == stream.run_end:
             end_run(sweep, index, kind)
             continue
-        set_row(sweep, index, topic, sweep.draws.row[index][topic] + stream.edge_units[topic], kind)
+        set_row(&sweep.draws, index, topic, sweep.draws.row[index][topic] + stream.edge_units[topic], kind)
         stream.token = token
         if sweep.t.several_edges:
             follow_edge(&sweep.t, stream, token.edge)
         topic = take_out(sweep, index, token, kind)
         unit = stream.edge_units[topic]
-        # Rounding must not eat the prior's share.
-        set_row(sweep, index, topic, max(sweep.draws.row[index][topic] - unit, unit * sweep.t.least_prior), kind)
+        least = unit * sweep.t.least_prior  # Rounding must not eat the prior's share.
+        set_row(&sweep.draws, index, topic, max(sweep.draws.row[index][topic] - unit, least), kind)
         fetch_next(&sweep.t, token, kind)
 
 

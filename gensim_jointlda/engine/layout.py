@@ -135,7 +135,7 @@ class Layout:
 
         # Streams and long runs see each other's moves late. Both shrink with the corpus, down to exact Gibbs sampling.
         streams = int(np.clip(sizes.sum() // STREAM_TOKENS, 1, LANES))
-        longest_run = int(np.clip(sizes.sum() // max(4 * rows.topics, 256), 1, LONGEST_RUN))
+        longest_run = int(np.clip(sizes.sum() // max(2 * rows.topics, 256), 1, LONGEST_RUN))
         pieces = -(-sizes // longest_run)
         skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * longest_run
         runs = np.empty(len(skipped), RUN)
@@ -150,7 +150,7 @@ def _packing_pays(lengths: np.ndarray, topics: int) -> bool:
     if not lengths.any():
         return False
     packed_vectors = np.minimum(lengths**0.7, topics) // LANES + 1
-    return bool(10 + 8 * np.average(packed_vectors, weights=lengths) < topics / LANES)
+    return bool(9 + 1.5 * np.average(packed_vectors, weights=lengths) < topics / LANES)
 
 
 def _count_blocks(frequencies: np.ndarray, edges: np.ndarray, topics: int) -> int:
