@@ -1,14 +1,17 @@
 """The public corpora and dictionaries that the benchmarks read, from the folder `shared` beside the checkout."""
 
+import json
 import re
 from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from gensim.corpora import Dictionary
 
 from gensim_jointlda import ConceptMap
+from gensim_jointlda.common.reading import read_lines
 from gensim_jointlda.text import Document, read_documents
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -17,6 +20,14 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 def documents(corpus: str, language: str) -> list[Document]:
     """One language of a corpus."""
     return list(read_documents(SHARED / "data" / corpus / f"{language}.jsonl.gz", language))
+
+
+def splits(corpus: str, language: str) -> dict[str, list[dict[str, Any]]]:
+    """The records of one language of a labelled corpus, by "train" and "test"."""
+    parts: dict[str, list[dict[str, Any]]] = {}
+    for record in map(json.loads, read_lines(SHARED / "data" / corpus / f"{language}.jsonl.gz")):
+        parts.setdefault(record["split"], []).append(record)
+    return parts
 
 
 def dictionary(name: str, languages: tuple[str, str]) -> ConceptMap:
