@@ -45,7 +45,16 @@ class LocalSampler(Sampler):
         self._kernels = [kernels().Kernel(self, aligned_zeros) for _ in range(self._workers)]
 
     def place(self) -> None:
-        for _, runs in self._batches(self.active if self._placed is None else self.active & ~self._placed):
+        waiting = self.active if self._placed is None else self.active & ~self._placed
+        if self._placed is None and self.priors.boosts is not None and self.priors.earlier is None:
+            # Seed words go first and their documents follow. From a random start, chance outvotes a few words.
+            seeds = waiting & self.priors.steered(len(waiting))
+            for _, runs in self._batches(seeds):
+                self._kernels[0].place_in_topics(runs, self._next_seed())
+            for _, runs in self._batches(seeds):
+                self._kernels[0].count_in_documents(runs)
+            waiting, self._placed = waiting & ~seeds, seeds
+        for _, runs in self._batches(waiting):
             self._kernels[0].place_in_topics(runs, self._next_seed())
         for _, runs in self._batches(self.active):
             self._kernels[0].place_on_edges(runs, self.edges.share, self._next_seed())

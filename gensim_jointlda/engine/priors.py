@@ -50,6 +50,10 @@ class Priors:
     allowed: np.ndarray | None = None
     mask_of: np.ndarray | None = None
 
+    def steered(self, words: int) -> np.ndarray:
+        """Which of the words have a boost in some topic."""
+        return np.zeros(words, bool) if self.boosts is None else self.boosts.max(axis=1).toarray().ravel() > 0
+
     def document_table(self) -> np.ndarray:
         """Alpha for each mask of topics."""
         return self.alpha[None] if self.allowed is None else self.alpha * self.allowed

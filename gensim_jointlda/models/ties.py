@@ -50,10 +50,7 @@ class Ties:
         links, growth = Links.union([self.given, same_spellings(lexicon)]), None
         if start.settings.grow and self._growing:
             growth = Growth(lexicon, Links.union([links, self.implied]), list(samples), self._growing, progress)
-        steered = np.zeros(len(lexicon.frequencies), bool)
-        if priors.boosts is not None:
-            steered = priors.boosts.max(axis=1).toarray().ravel() > 0
-        return JointWiring(lexicon, links, self.synsets, steered, growth)
+        return JointWiring(lexicon, links, self.synsets, priors.steered(len(lexicon.frequencies)), growth)
 
     def _check_ties(self) -> list[tuple[int, int]]:
         """Raise unless the languages are tied, and return the pairs between which a dictionary can grow."""
