@@ -65,7 +65,9 @@ class Snapshots:
         concepts += sampler.prior
         if sampler.normalised:
             concepts /= np.einsum("cl,lk->ck", sampler.reach, self.u * scale) + np.float32(1)
-        _tell_apart(concepts, np.flatnonzero(~self.counts.any(axis=0)[:topics]))
+        _tell_apart(
+            concepts, np.flatnonzero((self.counts.sum(axis=0) + sampler.pseudo_tokens.sum(axis=0))[:topics] == 0)
+        )
         if edges.is_plain and len(self.u) == 1:
             return [_normalised(concepts, topics)]
         return [_normalised(edges.term_weights(language) @ concepts, topics) for language in range(len(self.u))]
