@@ -93,7 +93,7 @@ class Fit:
                 rates = [self.languages[name].term_rates for name in (a, b)]
                 values = transport_plan(links.left, links.right, links.weight, rates[0], rates[1])
                 plan = sparse.coo_array((values, (links.left, links.right)), (len(rates[0]), len(rates[1])))
-            support = support_of(plan.data.astype(float), plan.row, plan.col)
+            support = support_of(plan.data.astype(float).clip(1e-30), plan.row, plan.col)
             tables[a, b] = sparse.csr_array((support, (plan.row, plan.col)), plan.shape)
             tables[b, a] = tables[a, b].T.tocsr()
         return tables

@@ -123,7 +123,7 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         self.gamma_threshold = number("gamma_threshold", gamma_threshold)
         self.minimum_probability = number("minimum_probability", minimum_probability)
         self.minimum_phi_value = number("minimum_phi_value", minimum_phi_value)
-        self.per_word_topics, self.dtype = bool(per_word_topics), np.finfo(dtype).dtype
+        self.per_word_topics, self.dtype = bool(per_word_topics), np.finfo(np.dtype(dtype)).dtype
         self.metrics: dict[str, list[Any]] = {}
         if corpus is None and (workdir, checkpoint, client) != (None, None, None):
             raise ValueError("workdir, checkpoint and client are for one run. Give them with the corpus, to update().")

@@ -1,0 +1,186 @@
+"""Odd corpora and arguments give the right result or a clear error."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from models.planted import ONE, TWO
+from numpy.testing import assert_allclose
+
+from gensim_jointlda import ConceptMap, JointLdaModel
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+SIZE = 10
+ORDINARY = [[(word, 1 + (word + document) % 3) for word in range(document % 2, SIZE, 2)] for document in range(12)]
+KINDS = [(1, "joint"), (1, "paper"), (2, "joint"), (2, "paper"), (2, "muto"), (3, "joint"), (3, "paper")]
+every_kind = pytest.mark.parametrize("kind", KINDS, ids=str)
+
+
+def train(kind, bows, size=SIZE, **options):
+    """Every language has `bows`, and its words are translated one to one."""
+    languages = ("en", "es", "de")[: kind[0]]
+    id2word = {language: {word: f"{language}{word}" for word in range(size)} for language in languages}
+    synsets = [(f"en{word}", f"{other}{word}", other) for other in languages[1:] for word in range(size)]
+    maps = [ConceptMap([row[:2] for row in synsets if row[2] == other], ("en", other)) for other in languages[1:]]
+    defaults = {"num_topics": 3, "sweeps": 45, "random_state": 0, "method": kind[1], "workers": 1}
+    concepts = maps[0].merge(*maps[1:]) if maps else None
+    return JointLdaModel(dict.fromkeys(languages, bows), id2word=id2word, concepts=concepts, **defaults | options)
+
+
+def check(model, bows):
+    model = JointLdaModel.from_arrays(*model.to_arrays())
+    assert model.print_topics() and np.isfinite(model.history).all()
+    for language in model.languages:
+        view = model.view(language)
+        assert model.training_lengths(language).tolist() == [sum(count for _, count in bow) for bow in bows]
+        for table in (view.get_topics(), model.training_topics(language), model.infer(bows, language)):
+            assert table.min() > 0
+            assert_allclose(table.sum(axis=1), 1, rtol=1e-3)
+        assert -np.inf < view.log_perplexity(bows) < 1e-3
+        if np.count_nonzero(model.word_counts(language)) > 1:
+            assert np.isfinite([score for _, score in view.top_topics(bows)]).all()
+
+
+@every_kind
+@pytest.mark.parametrize(
+    ("bows", "options"),
+    [
+        ([[], *ORDINARY[:6], [], [], *ORDINARY[6:], []], {}),
+        ([[(word % SIZE, 1)] for word in range(40)], {}),
+        ([[(word % SIZE, 1)] for word in range(40)], {"alpha": "auto", "eta": "auto"}),
+        ([[(3, 1)]], {"sweeps": None}),
+        ([[(0, 5)], [(0, 2)]], {"size": 1}),
+        (ORDINARY, {"num_topics": 1, "alpha": "auto", "eta": "auto"}),
+        (ORDINARY, {"num_topics": 300}),
+        (ORDINARY, {"sweeps": 1}),
+        (ORDINARY, {"alpha": 1e-30, "eta": 1e-30}),
+        (ORDINARY, {"alpha": 1e8, "eta": 1e8}),
+    ],
+    ids="empty-documents one-word one-word-learned one-token one-type one-topic many-topics one-sweep tiny huge".split(),  # noqa: SIM905
+)
+def test_odd_corpora_give_distributions(kind, bows, options):
+    check(train(kind, bows, **options), bows)
+
+
+@pytest.mark.parametrize("kind", [(1, "joint"), (2, "joint"), (2, "paper"), (2, "muto")], ids=str)
+def test_a_document_of_a_million_tokens(kind):
+    bows = [[(0, 700_000), (1, 299_999), (2, 1)], *ORDINARY]
+    model = train(kind, bows, sweeps=3)
+    check(model, bows)
+    assert_allclose(model.topic_token_counts().sum(axis=0), model.word_counts("en").sum(), rtol=1e-5)
+    assert_allclose(model.training_topics("en")[0] @ model.view("en").get_topics()[:, :2], [0.7, 0.3], atol=0.01)
+
+
+@every_kind
+def test_one_topic_is_the_word_frequencies(kind):
+    model = train(kind, ORDINARY, num_topics=1, eta=1e-4)
+    assert_allclose(
+        model.view("en").get_topics()[0], model.word_counts("en") / model.word_counts("en").sum(), rtol=0.02
+    )
+
+
+@every_kind
+def test_empty_documents_keep_their_rows(kind):
+    bows = [[], ORDINARY[0], [], ORDINARY[1], []]
+    model = train(kind, bows)
+    for mixtures in (model.training_topics("en"), model.infer(bows, "en")):
+        assert np.isclose(mixtures, 1 / 3).all(axis=1).tolist() == [True, False, True, False, True]
+    assert model.infer([], "en").shape == model.view("en").inference([])[0].shape == (0, 3)
+
+
+@every_kind
+@pytest.mark.parametrize(
+    ("bows", "message"),
+    [
+        ([], "no tokens"),
+        ([[], [(1, 0)]], "no tokens"),
+        ([[(0, 1)], [(SIZE, 1)]], "Document 1 .*filter_extremes"),
+        ([[(-1, 1)]], "word id -1"),
+        ([[(0.5, 1)]], "word id 0.5"),
+        ([[(0, -1)]], "count -1"),
+        ([[(0, np.nan)]], "count nan"),
+        ([[(0, 2**30)]] * 3, "more than 2,147,483,647 tokens"),
+        ([["raw", "tokens"]], "doc2bow"),
+        (["raw text"], "doc2bow"),
+        (7, "doc2bow"),
+    ],
+)
+def test_bad_corpora_are_refused(kind, bows, message):
+    with pytest.raises(ValueError, match=message):
+        train(kind, bows)
+
+
+def test_one_empty_language_is_named():
+    with pytest.raises(ValueError, match="of es has no tokens"):
+        TWO.model(corpus=TWO.corpus | {"es": iter([])})
+
+
+@given(
+    st.sampled_from(KINDS),
+    st.lists(st.lists(st.tuples(st.integers(0, SIZE - 1), st.integers(0, 40)), max_size=6), max_size=8),
+    st.integers(1, 40),
+    st.sampled_from([None, "auto"]),
+)
+def test_any_corpus_gives_distributions(kind, bows, topics, prior):
+    bows = [*bows, [(0, 1)]]
+    check(train(kind, bows, num_topics=topics, alpha=prior, eta=prior), bows)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    {
+        "num_topics": [0, -1, 2.5, "10", True, 40_000],
+        "sweeps": [0, np.nan, np.inf, "many"],
+        "passes": [-1, None],
+        "workers": [0, 1.5],
+        "alpha": [0, -1, np.nan, np.inf, "best", [1, 2], ["a"] * 4, {"en": 1}],
+        "eta": [0, -1, np.nan, "asymmetric", {"en": [1, 2]}, np.ones(64), [[1], [1, 2]]],
+        "method": ["gibbs", None],
+        "random_state": [-1],
+        "iterations": [-1, None],
+        "minimum_probability": [None, np.nan, "0"],
+        "gamma_threshold": [-1],
+        "topics_per_label": [0, 2],
+        "concepts": ["en-es.txt", [("a", "b")]],
+        "callbacks": [print, [print]],
+        "id2word": [None, {"en": TWO.id2word["en"]}, TWO.id2word["en"], {"en": ["a"], "es": ["b"]}, {"word": 0}],
+        "corpus": [{}, TWO.corpus["en"], {0: []}],
+        "labels": [True, ["a"] * 80, {"en": "a" * 80}, {"en": ["a"]}, {"en": [None] * 80}],
+        "links": [True, {"en": [1]}],
+        "seed_words": [["word"]],
+    }.items(),
+)
+def test_a_bad_argument_is_named(name, values):
+    for value in values:
+        with pytest.raises(ValueError, match=name):
+            TWO.model(**{name: value})
+
+
+def test_an_unknown_argument_is_refused():
+    with pytest.raises(TypeError, match="n_topics"):
+        ONE.model(n_topics=3)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"passes": 100}, {"chunksize": 10}, {"links": {"en": range(80), "es": range(80, 160)}}],
+    ids=lambda o: next(iter(o)),
+)
+def test_an_option_without_effect_says_so_once(options):
+    with pytest.warns(UserWarning, match=f"{next(iter(options))}.*no effect") as caught:
+        TWO.model(**options)
+    assert len(caught) == 1 and caught[0].filename.endswith("planted.py")
+
+
+def test_muto_needs_two_languages():
+    with pytest.raises(ValueError, match="two languages"):
+        ONE.model(method="muto")
+
+
+def test_an_untrained_model_answers_with_its_priors(tmp_path):
+    TWO.model(corpus=None).save(tmp_path / "model")
+    model = JointLdaModel.load(tmp_path / "model")
+    assert_allclose(model.view("es").get_topics(), 1 / 64)
+    assert_allclose(model.infer(TWO.texts["es"], "es"), 1 / 4)
+    assert model.print_topics() and model.perplexity(TWO.corpus) == pytest.approx(64)
