@@ -185,15 +185,15 @@ cdef void draw_edges(Sweep* sweep, Random* random) noexcept nogil:
         index = choosing[place]
         stream, topic = &sweep.streams[index], sweep.draws.topic[index]
         rest, edge = uniforms.at[index] * sweep.draws.row[index][topic], 0
-        while True:
+        while edge < stream.edges - 1:
             at = stream.concepts[edge]
             rest -= (
                 (t.counts[at * t.width + topic] + t.prior[at * t.prior_step + topic])
                 * stream.units[edge * t.width + topic]
             )
-            edge += rest >= 0
-            if (not rest >= 0) | (edge == stream.edges - 1):
+            if rest < 0:
                 break
+            edge += 1
         stream.token.edge = <uint16_t>edge
         follow_edge(t, stream, edge)
 

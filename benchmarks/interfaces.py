@@ -1,0 +1,154 @@
+"""The model's other speeds: `python -m benchmarks.interfaces [PART...]`.
+
+The parts are threads, multicore, dictionary, inference and commands.
+"""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from gensim.corpora import Dictionary
+from gensim.matutils import Sparse2Corpus, corpus2csc
+from gensim.models import LdaMulticore
+
+from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda.measures import log_likelihood, perplexity, split_documents
+
+from . import peers
+from .data import SHARED, english_bags, scorer
+from .timing import run_parts, timed
+
+QUIET = {"random_state": 0, "progress": False}
+
+
+class HeldOut:
+    """A corpus without every tenth document, of which three quarters are seen and the rest is predicted."""
+
+    def __init__(self, corpus: str) -> None:
+        self.words, bows = english_bags(corpus)
+        self.train = [bow for number, bow in enumerate(bows) if number % 10]
+        seen, self.rest = split_documents(corpus2csc(bows[::10], len(self.words), int).T.tocsr())
+        self.seen = [[(int(word), int(count)) for word, count in bow] for bow in Sparse2Corpus(seen, False)]
+
+    def texts(self, bows: list) -> list[list[str]]:
+        return [[self.words[word] for word, count in bow for _ in range(count)] for bow in bows]
+
+    def perplexity(self, gamma: np.ndarray, topics: np.ndarray) -> float:
+        return perplexity(log_likelihood(gamma / gamma.sum(axis=1, keepdims=True), topics.T, self.rest))
+
+
+def threads() -> None:
+    words, bows = english_bags("20newsgroups")
+    for topics in (20, 100, 500):
+        train = partial(JointLdaModel, bows, topics, words, sweeps=100, alpha=min(0.1, 5 / topics), eta=0.01, **QUIET)
+        one, two = (timed(partial(train, workers=workers))[0] for workers in (1, 2))
+        print(f"K={topics}: one thread {one:.2f} s, two {two:.2f} s = {one / two:.2f}x")
+
+
+def multicore() -> None:
+    """Time to the held-out perplexity that `LdaMulticore` has after five passes, both on two cores."""
+    data, options = HeldOut("20newsgroups"), {"num_topics": 100, "alpha": [0.05] * 100, "eta": 0.01, "random_state": 0}
+    theirs, peer = timed(
+        lambda: LdaMulticore(data.train, id2word=data.words, passes=5, workers=2, eval_every=None, **options)
+    )
+    target = data.perplexity(peer.inference(data.seen)[0], peer.get_topics())
+    for sweeps in (10, 15, 20, 30, 50, 100):
+        ours, model = timed(partial(JointLdaModel, data.train, id2word=data.words, sweeps=sweeps, workers=2, **options))
+        if (reached := data.perplexity(model.inference(data.seen)[0], model.get_topics())) <= target:
+            break
+    print(
+        f"LdaMulticore {theirs:.1f} s to {target:.0f}; ours {ours:.2f} s to {reached:.0f} ({sweeps} sweeps) = {theirs / ours:.0f}x"
+    )
+
+
+def dictionary() -> None:
+    """Two languages with a dictionary, against plain LDA on the same tokens for the same 200 sweeps."""
+    for name in ("amazon_review", "ecnews", "rakuten_amazon", "europarl-muse"):
+        data = scorer().load(name)
+        words = {language: Dictionary(texts) for language, texts in data["train"].items()}
+        corpus = {language: list(map(words[language].doc2bow, texts)) for language, texts in data["train"].items()}
+        tagged = [[language + word for word in text] for language, texts in data["train"].items() for text in texts]
+        merged = Dictionary(tagged)
+        train = partial(JointLdaModel, num_topics=50, sweeps=200, workers=1, **QUIET)
+        plain = timed(partial(train, list(map(merged.doc2bow, tagged)), id2word=merged))[0]
+        joint = partial(train, corpus, id2word=words, concepts=ConceptMap(data["pairs"], data["languages"]))
+        fixed, grown = (timed(partial(joint, grow=grow))[0] for grow in (False, True))
+        peer = peers.tomotopy(peers.Job(tagged, 50, 0.1, 0.01, 1), lambda _time, _value, sweeps: sweeps >= 200)[-1][0]
+        print(
+            f"{name}: plain {plain:.2f} s, with the dictionary {fixed / plain:.2f}x that, with growth too "
+            f"{grown / plain:.2f}x ({grown:.2f} s); tomotopy {peer:.1f} s = {peer / grown:.1f}x",
+            flush=True,
+        )
+
+
+def inference() -> None:
+    """One thread. gensim infers with our topics; tomotopy with its own, in as few iterations as match ours."""
+    import tomotopy
+
+    for corpus in ("20newsgroups", "ecnews"):
+        data = HeldOut(corpus)
+        model = JointLdaModel(data.train, 100, data.words, sweeps=100, alpha=0.05, eta=0.01, **QUIET)
+        model.workers, plain, some = 1, model.to_gensim(), data.seen[:500]
+        (ours, (gamma, _)), (theirs, (other, _)) = (timed(partial(one.inference, data.seen)) for one in (model, plain))
+        reached, gensims = (data.perplexity(mixtures, model.get_topics()) for mixtures in (gamma, other))
+        alone = [timed(lambda one=one, some=some: [one[bow] for bow in some])[0] for one in (model, plain)]
+        print(
+            f"{corpus}: batch {ours:.3f} s ({reached:.0f}); gensim {theirs:.2f} s ({gensims:.0f}) = {theirs / ours:.1f}x"
+        )
+        print(f"  one at a time {alone[0] / len(some) * 1e6:.0f} us = {alone[1] / alone[0]:.1f}x gensim")
+        peer = tomotopy.LDAModel(k=100, alpha=0.05, eta=0.01, seed=0)
+        peer.optim_interval = 0
+        for text in data.texts(data.train):
+            peer.add_doc(text)
+        peer.train(100, workers=1)
+        topics = np.full((100, len(data.words)), 1e-9)
+        topics[:, data.words.doc2idx(list(peer.used_vocabs))] = [peer.get_topic_word_dist(k) for k in range(100)]
+        for iterations in (10, 30, 100):
+            documents = [peer.make_doc(text or [peer.used_vocabs[0]]) for text in data.texts(data.seen)]
+            seconds, (mixtures, _) = timed(partial(peer.infer, documents, iterations, workers=1))
+            value = data.perplexity(np.array(mixtures), topics)
+            print(
+                f"  tomotopy, {iterations} iterations: {seconds:.2f} s ({value:.0f}) = {seconds / ours:.1f}x",
+                flush=True,
+            )
+            if value <= reached:
+                break
+
+
+def commands() -> None:
+    """Whole processes, from raw text, on every core."""
+    data = SHARED / "data"
+    with tempfile.TemporaryDirectory() as folder:
+        model, texts = (
+            str(Path(folder, "help.model")),
+            [f"{x}={data}/libreoffice_help/{x}.jsonl.gz" for x in ("en", "es")],
+        )
+        for arguments in (
+            ["--help"],
+            ["demo", "--out", str(Path(folder, "demo.html"))],
+            [
+                "train",
+                *texts,
+                "--dictionary",
+                f"{data}/dictionaries/muse.en-es.txt.gz",
+                "--topics",
+                "50",
+                "--out",
+                model,
+            ],
+            ["topics", model],
+            ["infer", model, texts[1]],
+            ["match", model, *texts, "--top", "5"],
+            ["browse", model, *texts, "--out", str(Path(folder, "help.html"))],
+        ):
+            command = [Path(sys.executable).with_name("jointlda"), *arguments]
+            print(
+                f"jointlda {arguments[0]}: {timed(partial(subprocess.run, command, check=True, capture_output=True))[0]:.1f} s"
+            )
+
+
+if __name__ == "__main__":
+    run_parts([threads, multicore, dictionary, inference, commands], sys.argv[1:])

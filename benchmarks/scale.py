@@ -1,0 +1,111 @@
+"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, vocabulary and cluster.
+
+The corpora are drawn from LDA as they are read: 100 topics over Zipfian words, 120 tokens a document.
+"""
+
+import pickle
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from unittest import mock
+
+import numpy as np
+import psutil
+
+from gensim_jointlda import ConceptMap, JointLdaModel, Shards
+from gensim_jointlda.engine.cluster.driver import ClusterSampler
+from gensim_jointlda.engine.growth.growing import Growth
+
+from .timing import run_parts, timed
+
+TOPICS, LENGTH, BATCH = 100, 120, 2000
+OPTIONS = {"num_topics": TOPICS, "alpha": 0.05, "eta": 0.01, "random_state": 0, "progress": False}
+
+
+class Drawn:
+    """Each word has a home topic, where most of its tokens are. A document mixes four topics."""
+
+    def __init__(self, tokens: int, words: int = 50_000, seed: int = 0) -> None:
+        self.tokens, self.words, self.seed = tokens, words, seed
+
+    def __iter__(self) -> Iterator[list[tuple[int, int]]]:
+        random, shape = np.random.default_rng(self.seed), (BATCH, LENGTH)
+        for _ in range(max(1, self.tokens // (BATCH * LENGTH))):
+            topic = np.take_along_axis(random.integers(TOPICS, size=(BATCH, 4)), random.integers(4, size=shape), axis=1)
+            topic = np.where(random.random(shape) < 0.2, random.integers(TOPICS, size=shape), topic)
+            rank = ((self.words // TOPICS + 1) ** random.random(shape)).astype(int) - 1
+            keys, counts = np.unique(np.arange(BATCH)[:, None] * self.words + rank * TOPICS + topic, return_counts=True)
+            pairs = list(zip((keys % self.words).tolist(), counts.tolist(), strict=True))
+            ends = np.searchsorted(keys, np.arange(BATCH + 1) * self.words).tolist()
+            yield from (pairs[start:end] for start, end in zip(ends, ends[1:], strict=False))
+
+
+def _train_and_watch(tokens: int, on_disk: bool) -> tuple[float, int]:
+    """Seconds, and the peak of the memory that no file backs."""
+    process, samples, done = psutil.Process(), [], threading.Event()
+
+    def watch() -> None:
+        while True:
+            samples.append((memory := process.memory_info()).rss - memory.shared)
+            if done.wait(0.01):
+                return
+
+    threading.Thread(target=watch, daemon=True).start()
+    with tempfile.TemporaryDirectory() as folder:
+        seconds, _ = timed(
+            lambda: JointLdaModel(Drawn(tokens), sweeps=20, workdir=folder if on_disk else None, **OPTIONS)
+        )
+    done.set()
+    return seconds, max(samples) - samples[0]
+
+
+def tokens() -> None:
+    """Reading and 20 sweeps on every core, each in a new process."""
+    for size, on_disk in ((10**7, False), (3 * 10**7, False), (10**8, False), (10**8, True)):
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            seconds, peak = pool.submit(_train_and_watch, size, on_disk).result()
+        where = "with workdir" if on_disk else "in memory"
+        print(
+            f"{size:,} tokens {where}: {seconds:.1f} s, peak {peak / 1e6:,.0f} MB = {peak / size:.1f} bytes a token",
+            flush=True,
+        )
+
+
+def vocabulary() -> None:
+    """Dictionary growth with 100,000 words a language, of which a fifth have an entry."""
+    size, grow, times = 100_000, Growth.__init__, []
+    words = {language: {word: f"{language}{word}" for word in range(size)} for language in ("en", "es")}
+    corpus = {language: Drawn(6 * 10**6, size, seed) for seed, language in enumerate(words)}
+    concepts = ConceptMap([(f"en{word}", f"es{word}") for word in range(size) if word // TOPICS % 5 == 0], ("en", "es"))
+    with mock.patch.object(Growth, "__init__", lambda *given: times.append(timed(partial(grow, *given))[0])):
+        seconds, model = timed(lambda: JointLdaModel(corpus, id2word=words, concepts=concepts, sweeps=10, **OPTIONS))
+    learned, peak = model.word_links("en", "es").learned.sum(), psutil.Process().memory_info().rss
+    print(f"growth {times[0]:.0f} s of {seconds:.0f} s, {learned:,} links learned, {peak / 1e9:.1f} GB afterwards")
+
+
+def cluster() -> None:
+    """Two worker processes of one thread against one thread, with the bytes that a late sweep moves."""
+    from distributed import Client, LocalCluster
+
+    corpus, held_out = Shards(Drawn(15 * 10**6, seed=seed) for seed in (1, 2)), list(Drawn(0, seed=3))
+    alone, model = timed(lambda: JointLdaModel(corpus, sweeps=100, workers=1, **OPTIONS))
+    merge, traffic = ClusterSampler._merge, []
+
+    def measured(sampler: ClusterSampler, changes: list) -> None:
+        merge(sampler, changes)
+        traffic.append([len(pickle.dumps(part)) for part in (changes[0], sampler._everyone)])
+
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as workers:
+        with Client(workers) as client, mock.patch.object(ClusterSampler, "_merge", measured):
+            together, shared = timed(lambda: JointLdaModel(corpus, sweeps=100, client=client, **OPTIONS))
+    print(f"one process {alone:.1f} s, two {together:.1f} s = {alone / together:.2f}x")
+    print(f"perplexity {model.perplexity(held_out):.0f} and {shared.perplexity(held_out):.0f}")
+    print("a sweep sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6))
+
+
+if __name__ == "__main__":
+    run_parts([tokens, vocabulary, cluster], sys.argv[1:])

@@ -1,0 +1,24 @@
+"""Clocks that the benchmarks share."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result], clock: Callable[[], float] = time.perf_counter) -> tuple[float, Result]:
+    """The seconds that `work` takes, and its result."""
+    start = clock()
+    result = work()
+    return clock() - start, result
+
+
+def run_parts(parts: list[Callable[[], None]], names: list[str]) -> None:
+    """Run the named parts of a benchmark, or all."""
+    known = {part.__name__: part for part in parts}
+    if unknown := set(names) - known.keys():
+        raise SystemExit(f"No part {min(unknown)!r}. The parts are {', '.join(known)}.")
+    for name in names or known:
+        print(f"# {name}", flush=True)
+        known[name]()
