@@ -4,9 +4,9 @@ The parts are speed, throughput, memory and shared.
 The usual recipe needs spaCy's small trained pipelines `en_core_web_sm` and `de_core_news_sm`. Times are CPU seconds.
 """
 
+import resource
 import sys
 import time
-import tracemalloc
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -79,15 +79,14 @@ def throughput() -> None:
 
 
 def memory() -> None:
-    """Streams of short texts, drawn with repeats from news sentences."""
+    """Streams of short texts, drawn with repeats from news sentences. It runs first: the peak is the process's."""
     sentences = [line for document in documents("wmt_news", "en") for line in document.text.splitlines()]
-    for size in (200_000, 2_000_000):
+    for size in (20, 200_000, 2_000_000):
         draws = np.random.default_rng(0).integers(len(sentences), size=size)
-        tracemalloc.start()
-        prepared = prepare_corpora({"en": map(sentences.__getitem__, draws)}, progress=False)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        print(f"{size:,} documents, {prepared.id2word['en'].num_pos:,} tokens: peak {peak / 1e6:.0f} MB")
+        start = time.process_time()
+        tokens = prepare_corpora({"en": map(sentences.__getitem__, draws)}, progress=False).id2word["en"].num_pos
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"{size:,} documents, {tokens:,} tokens: {time.process_time() - start:.1f} s, peak {peak:.0f} MB")
 
 
 def shared() -> None:
@@ -105,6 +104,6 @@ def shared() -> None:
 
 
 if __name__ == "__main__":
-    for part in (speed, throughput, memory, shared):
+    for part in (memory, speed, throughput, shared):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
