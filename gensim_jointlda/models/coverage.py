@@ -15,6 +15,8 @@ from ..engine.links import Links, Synsets, resolve, synset_pairs
 # A dictionary links almost nothing when it links less than this of some language's words, or of its tokens.
 FEWEST_WORDS = 0.002
 FEWEST_TOKENS = 0.01
+# A short list of common words is no such mistake: the corpus has this share of them, and they make this of its tokens.
+SHORT_LIST_WORDS, SHORT_LIST_TOKENS = 0.5, 0.05
 # The columns are the wrong way round when the other way links this many times as many pairs.
 SWAP_RATIO = 2
 
@@ -41,7 +43,7 @@ def dictionary_ties(concepts: ConceptMap, lexicon: Lexicon, links: Links, synset
     for a, b in combinations(range(len(languages)), 2):
         pairs = translations.between(lexicon.terms_of(a), lexicon.terms_of(b))
         coverage = measure_coverage(lexicon, pairs.shifted(lexicon.term_starts[a], lexicon.term_starts[b]))
-        weak = [side for side in (a, b) if _is_weak(coverage[side])]
+        weak = [side for side in (a, b) if _is_weak(coverage[side], concepts, codes[side])]
         weakest += [f"in {languages[side]}, {coverage[side]}" for side in weak]
         if not weak:
             ties.append((languages[a], languages[b]))
@@ -68,10 +70,12 @@ def check_connected(languages: Sequence[str], ties: Iterable[tuple[str, str]]) -
         )
 
 
-def _is_weak(coverage: Coverage) -> bool:
-    return (
-        coverage.linked_words <= FEWEST_WORDS * coverage.words
-        or coverage.linked_tokens <= FEWEST_TOKENS * coverage.tokens
+def _is_weak(coverage: Coverage, concepts: ConceptMap, language: str) -> bool:
+    if coverage.linked_tokens <= FEWEST_TOKENS * coverage.tokens:
+        return True
+    return coverage.linked_words <= FEWEST_WORDS * coverage.words and (
+        coverage.linked_tokens < SHORT_LIST_TOKENS * coverage.tokens
+        or coverage.linked_words < SHORT_LIST_WORDS * len(concepts.words(language))
     )
 
 

@@ -1,5 +1,6 @@
 """New documents as a model counts them: raw text, tokens or bags of words."""
 
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, repeat
 from typing import Any
@@ -20,7 +21,9 @@ LEAST_KNOWN = 0.2
 
 
 def check_documents(documents: Any) -> None:
-    """Text and mappings can be iterated too, and would give nonsense."""
+    """Text, mappings and data frames can be iterated too, and would give nonsense."""
+    if hasattr(documents, "columns"):
+        raise ValueError("Expected a list of documents, not a table. Give its column of texts: frame['text'].")
     if isinstance(documents, str | Mapping) or not is_iterable(documents):
         raise ValueError("Expected a list of documents in one language. Put a single one in a list: [text].")
 
@@ -117,6 +120,6 @@ def _count_tokens(documents: list[Any], numbers: Mapping[str, int]) -> tuple[Chu
 
 
 def _listed(document: Any) -> list[Any]:
-    if not isinstance(document, Iterable):
-        raise ValueError(f"A document must be text, a list of tokens or a bag of words, not {document!r}.")
+    if isinstance(document, bytes | Mapping) or not isinstance(document, Iterable):
+        raise ValueError(f"A document must be text, a list of tokens or a bag of words, not {reprlib.repr(document)}.")
     return list(document)

@@ -19,6 +19,8 @@ from .settings import Settings
 from .vocabulary import copy_dictionary
 
 Label = str | int
+# For a link that came after the plan: by the topics, or with the new words of an update.
+UNPLANNED_SUPPORT = 0.1
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,16 @@ class Fit:
             tables[a, b] = sparse.csr_array((support, (plan.row, plan.col)), plan.shape)
             tables[b, a] = tables[a, b].T.tocsr()
         return tables
+
+    @cached_property
+    def directed_links(self) -> dict[tuple[str, str], Links]:
+        """`links` in both directions, with their `support` as weights."""
+        directed = {}
+        for (a, b), forward in self.links.items():
+            for pair, links in ((a, b), forward), ((b, a), forward._replace(left=forward.right, right=forward.left)):
+                support = self.support[pair][links.left, links.right] if len(links.left) else links.weight
+                directed[pair] = links._replace(weight=np.where(support > 0, support, UNPLANNED_SUPPORT))
+        return directed
 
     def lemmas_of(self, language: str, word: str) -> Sequence[tuple[str, float]]:
         """A word's candidate lemmas with their prior weights. A word without analyses is its own lemma."""

@@ -57,6 +57,8 @@ def with_last_ids(fit: Fit, ids: Mapping[str, list[Any]]) -> Fit:
 
 def additions(fit: Fit, texts: Any, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, list[Any]]]:
     """The arguments of `update` for new texts, with vocabularies extended by their words, and the texts' ids."""
+    if "id2word" in options:
+        raise ValueError("update_texts extends the vocabulary itself. Leave out id2word, or call update().")
     corpus, id2word = {}, {}
     noted: dict[str, list[Document]] = {}
     for language, documents in by_language(texts, tuple(fit.languages), "texts").items():

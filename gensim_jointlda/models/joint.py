@@ -128,7 +128,7 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         if corpus is None and (workdir, checkpoint, client) != (None, None, None):
             raise ValueError("workdir, checkpoint and client are for one run. Give them with the corpus, to update().")
         seed = seed_from(0 if random_state is None and checkpoint is not None else random_state)
-        settings = Settings(method, bool(grow), sweeps, passes, seed, topics_per_label)
+        settings = Settings(method, grow, sweeps, passes, seed, topics_per_label)
         settings.note_unused_passes()
         languages = languages_of(corpus, id2word, concepts)
         with Resources(self.workers, progress, workdir, checkpoint, client).opened() as resources:
@@ -223,13 +223,10 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
 
     @topic_names.setter
     def topic_names(self, names: Sequence[str | None]) -> None:
-        if (
-            isinstance(names, str)
-            or len(names) != self.num_topics
-            or not all(isinstance(name, str | None) for name in names)
-        ):
+        names = list(names) if isinstance(names, Iterable) and not isinstance(names, str | Mapping) else []
+        if len(names) != self.num_topics or not all(isinstance(name, str | None) for name in names):
             raise ValueError(f"topic_names takes a list of {self.num_topics} items, each a string or None.")
-        self._topic_names = list(names)
+        self._topic_names = names
 
     @property
     def alpha(self) -> np.ndarray:

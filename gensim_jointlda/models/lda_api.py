@@ -292,7 +292,12 @@ class LdaMethods(LdaModel):
             if gamma is None:
                 bound += inference.bound(part, inference.gamma(part, self.workers))
             else:
-                bound += inference.bound(part, np.asarray(gamma[done : (done := done + len(part.starts) - 1)]), steps=0)
+                rows = np.asarray(gamma[done : (done := done + len(part.starts) - 1)])
+                if rows.shape != (len(part.starts) - 1, self.num_topics) or not (rows > 0).all():
+                    raise ValueError(
+                        "gamma must have a positive number for each document and topic, as inference gives."
+                    )
+                bound += inference.bound(part, rows, steps=0)
             tokens += int(part.counts.sum())
         return bound, tokens
 

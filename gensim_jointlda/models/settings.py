@@ -40,6 +40,9 @@ class Settings:
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise ValueError(f"method must be one of {', '.join(map(repr, METHODS))}, not {self.method!r}.")
+        if self.grow not in (True, False):
+            raise ValueError(f"grow must be True or False, not {self.grow!r}.")
+        object.__setattr__(self, "grow", bool(self.grow))
         if self.sweeps is not None:
             object.__setattr__(self, "sweeps", whole("sweeps", self.sweeps, 1))
         object.__setattr__(self, "passes", whole("passes", self.passes, 0))

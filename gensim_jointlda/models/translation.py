@@ -10,8 +10,6 @@ from ..concepts import ConceptMap, fold
 from ..engine.links import Links, Origin
 from .fit import Fit, LanguageFit
 
-# For a link that came after the plan: by the topics, or with the new words of an update.
-UNPLANNED_SUPPORT = 0.1
 CREDIBLE_SUPPORT = 0.35
 
 
@@ -28,15 +26,7 @@ def links_from(fit: Fit, source: str, target: str) -> Links:
     """The links between two languages, with the source's terms on the left and their support as weights."""
     if source == target:
         raise ValueError(f"Translation needs two different languages, not {source} twice.")
-    if (source, target) in fit.links:
-        links = fit.links[source, target]
-    else:
-        links = fit.links.get((target, source), Links.union([]))
-        links = links._replace(left=links.right, right=links.left)
-    if not len(links.left):
-        return links
-    support = fit.support[source, target][links.left, links.right]
-    return links._replace(weight=np.where(support > 0, support, UNPLANNED_SUPPORT))
+    return fit.directed_links.get((source, target)) or Links.union([])
 
 
 def is_credible(links: Links) -> np.ndarray:
@@ -74,7 +64,12 @@ def learned_concepts(fit: Fit, least: float) -> ConceptMap:
 def translate(fit: Fit, word: str, source: str, target: str, topic: int | None) -> list[tuple[str, float]]:
     """All known translations of a word, the best first."""
     links, into = links_from(fit, source, target), fit.languages[target]
-    terms = terms_for(fit.languages[source], word)
+    if not isinstance(word, str):
+        raise ValueError(f"translate takes a word as text, not {word!r}.")
+    terms, preparation = terms_for(fit.languages[source], word), fit.languages[source].preparation
+    if not terms and preparation:
+        word = preparation.normalise([word])[0] or word
+        terms = terms_for(fit.languages[source], word)
     links = links.select(np.isin(links.left, terms))
     # A link is worth more than a candidate that the corpus supports as much, and an entry more than a learned link.
     trust = np.where(links.origin == Origin.DICTIONARY, 1, 0.5)
@@ -117,14 +112,14 @@ def dictionary_translations(fit: Fit, word: str, source: str, target: str) -> li
 def top_concepts(fit: Fit, topic: int, topn: int) -> list[tuple[dict[str, str], float]]:
     """A topic's likeliest terms, each on a row with its best translation into every other language."""
     tokens = np.array([part.topic_tokens[topic] for part in fit.languages.values()]) + 1e-9
-    columns = {name: np.asarray(part.term_topics[:, topic]) for name, part in fit.languages.items()}
+    columns = {name: np.array(part.term_topics[:, topic]) for name, part in fit.languages.items()}
     shares = dict(zip(columns, tokens / tokens.sum(), strict=True))
-    links = {(a, b): links_from(fit, a, b) for a, b in permutations(columns, 2)}
-    ranked = [
-        (columns[name][term] * shares[name], name, int(term))
-        for name in columns
-        for term in np.argsort(-columns[name], kind="stable")[: 2 * topn]
-    ]
+    top = {name: _largest(column, 2 * topn) for name, column in columns.items()}
+    links = {}
+    for a, b in permutations(columns, 2):
+        every = links_from(fit, a, b)
+        links[a, b] = every.select(np.flatnonzero(np.isin(every.left, top[a], kind="table") & is_credible(every)))
+    ranked = [(columns[name][term] * shares[name], name, term) for name in columns for term in top[name].tolist()]
     used: dict[str, list[int]] = {name: [] for name in columns}
     rows = []
     for _, name, term in sorted(ranked, key=lambda item: -item[0]):
@@ -142,9 +137,15 @@ def top_concepts(fit: Fit, topic: int, topn: int) -> list[tuple[dict[str, str], 
 
 
 def _partner(links: Links, term: int, probability: np.ndarray, used: list[int]) -> int | None:
-    links = links.select(np.flatnonzero(links.left == term))
-    links = links.select(is_credible(links) & ~np.isin(links.right, used))
-    return int(links.right[np.argmax(links.weight * probability[links.right])]) if len(links.right) else None
+    own = links.left == term
+    scores = dict(zip(links.right[own].tolist(), links.weight[own] * probability[links.right[own]], strict=True))
+    return max((other for other in scores if other not in used), key=scores.__getitem__, default=None)
+
+
+def _largest(values: np.ndarray, most: int) -> np.ndarray:
+    """The indices of the largest values in order, and of equal ones the first."""
+    chosen = np.flatnonzero(values >= np.partition(values, -min(most, len(values)))[-min(most, len(values))])
+    return chosen[np.argsort(-values[chosen], kind="stable")][:most]
 
 
 def _topic_share(part: LanguageFit, term: int, topic: int) -> float:

@@ -42,23 +42,23 @@ def check(model, bows):
             assert np.isfinite([score for _, score in view.top_topics(bows)]).all()
 
 
+ONE_WORD = [[(word % SIZE, 1)] for word in range(40)]
+ODD = {
+    "empty documents": ([[], *ORDINARY[:6], [], [], *ORDINARY[6:], []], {}),
+    "one-word documents": (ONE_WORD, {}),
+    "priors learned from one-word documents": (ONE_WORD, {"alpha": "auto", "eta": "auto"}),
+    "one token": ([[(3, 1)]], {"sweeps": None}),
+    "a vocabulary of one word": ([[(0, 5)], [(0, 2)]], {"size": 1}),
+    "one topic": (ORDINARY, {"num_topics": 1, "alpha": "auto", "eta": "auto"}),
+    "more topics than words": (ORDINARY, {"num_topics": 300}),
+    "one sweep": (ORDINARY, {"sweeps": 1}),
+    "tiny priors": (ORDINARY, {"alpha": 1e-30, "eta": 1e-30}),
+    "huge priors": (ORDINARY, {"alpha": 1e8, "eta": 1e8}),
+}
+
+
 @every_kind
-@pytest.mark.parametrize(
-    ("bows", "options"),
-    [
-        ([[], *ORDINARY[:6], [], [], *ORDINARY[6:], []], {}),
-        ([[(word % SIZE, 1)] for word in range(40)], {}),
-        ([[(word % SIZE, 1)] for word in range(40)], {"alpha": "auto", "eta": "auto"}),
-        ([[(3, 1)]], {"sweeps": None}),
-        ([[(0, 5)], [(0, 2)]], {"size": 1}),
-        (ORDINARY, {"num_topics": 1, "alpha": "auto", "eta": "auto"}),
-        (ORDINARY, {"num_topics": 300}),
-        (ORDINARY, {"sweeps": 1}),
-        (ORDINARY, {"alpha": 1e-30, "eta": 1e-30}),
-        (ORDINARY, {"alpha": 1e8, "eta": 1e8}),
-    ],
-    ids="empty-documents one-word one-word-learned one-token one-type one-topic many-topics one-sweep tiny huge".split(),  # noqa: SIM905
-)
+@pytest.mark.parametrize(("bows", "options"), ODD.values(), ids=ODD)
 def test_odd_corpora_give_distributions(kind, bows, options):
     check(train(kind, bows, **options), bows)
 
@@ -136,6 +136,7 @@ def test_any_corpus_gives_distributions(kind, bows, topics, prior):
         "workers": [0, 1.5],
         "alpha": [0, -1, np.nan, np.inf, "best", [1, 2], ["a"] * 4, {"en": 1}],
         "eta": [0, -1, np.nan, "asymmetric", {"en": [1, 2]}, np.ones(64), [[1], [1, 2]]],
+        "grow": ["no", None],
         "method": ["gibbs", None],
         "random_state": [-1],
         "iterations": [-1, None],

@@ -130,9 +130,10 @@ def test_bad_seed_words_are_refused(words):
         ONE.model(seed_words={"topic": words})
 
 
-def test_seed_words_are_prepared_as_the_texts_are():
+def test_seed_words_and_words_to_translate_are_prepared_as_the_texts_are():
     seeds = {"health": {"en": ["Doctors", "patients"]}}
     model = JointLdaModel.from_texts(
         sample_texts(), sample_concepts(), seed_words=seeds, num_topics=6, sweeps=60, random_state=0
     )
     assert "médico" in dict(model.view("es").show_topic(0))
+    assert model.translate("Doctors", "en", "es")[0][0] == "médico"

@@ -148,7 +148,8 @@ for model in (
 ):
     model.update_texts({"es": [["nuevo", "otro", "tercero"]] * 3})
     model.save(sys.argv[1])
-    print(hashlib.sha256(open(sys.argv[1], "rb").read()).hexdigest(), model.print_topics(), model.diff(model)[1].tolist())
+    digest = hashlib.sha256(open(sys.argv[1], "rb").read()).hexdigest()
+    print(digest, model.print_topics(), model.diff(model)[1].tolist())
 """
 
 
@@ -192,6 +193,18 @@ def test_a_dictionary_that_links_almost_nothing_names_the_cause():
                 TWO.model(concepts=concepts, method=method)
     with pytest.raises(ValueError, match="one language"):
         ONE.model(concepts=TWO.concepts)
+
+
+def test_a_short_list_of_common_words_is_enough_but_a_few_chance_matches_are_not():
+    texts = {
+        language: [[*text, *(f"{language}{number}.{rare}" for rare in range(30))] for number, text in enumerate(part)]
+        for language, part in TWO.texts.items()
+    }
+    short, options = TWO.pairs(ranks=[0]), {"preparation": {"no_below": 1}, "num_topics": THEMES, "sweeps": 3}
+    model = JointLdaModel.from_texts(texts, ConceptMap(short, ("en", "es")), **options)
+    assert model.coverage["en"][:2] == (64 + 2400, THEMES)
+    with pytest.raises(ValueError, match="almost nothing"):
+        JointLdaModel.from_texts(texts, ConceptMap(short + TWO.pairs("de", "fr"), ("en", "es")), **options)
 
 
 @pytest.mark.parametrize(
