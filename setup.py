@@ -11,7 +11,11 @@ from setuptools import Extension, setup
 WINDOWS = sys.platform == "win32"
 X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 # Fused multiply-adds round differently, and every instruction set must give the same draws.
-FLAGS = ["/O2", "/fp:precise"] if WINDOWS else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-inline-functions-called-once"]
+FLAGS = (
+    ["/O2", "/fp:precise"]
+    if WINDOWS
+    else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-inline-functions-called-once"]
+)
 VECTOR_FLAGS = {
     "avx2": ["/arch:AVX2"] if WINDOWS else ["-mavx2", "-mpopcnt"],
     "avx512": ["/arch:AVX512"] if WINDOWS else ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mpopcnt"],

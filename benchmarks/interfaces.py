@@ -59,9 +59,8 @@ def multicore() -> None:
         ours, model = timed(partial(JointLdaModel, data.train, id2word=data.words, sweeps=sweeps, workers=2, **options))
         if (reached := data.perplexity(model.inference(data.seen)[0], model.get_topics())) <= target:
             break
-    print(
-        f"LdaMulticore {theirs:.1f} s to {target:.0f}; ours {ours:.2f} s to {reached:.0f} ({sweeps} sweeps) = {theirs / ours:.0f}x"
-    )
+    print(f"LdaMulticore {theirs:.1f} s to a perplexity of {target:.0f}")
+    print(f"ours {ours:.2f} s to {reached:.0f}, in {sweeps} sweeps = {theirs / ours:.0f}x")
 
 
 def dictionary() -> None:
@@ -85,7 +84,7 @@ def dictionary() -> None:
 
 
 def inference() -> None:
-    """One thread. gensim infers with our topics; tomotopy with its own, in as few iterations as match ours."""
+    """One thread. gensim infers with our topics; tomotopy with its own. Perplexities are in brackets."""
     import tomotopy
 
     for corpus in ("20newsgroups", "ecnews"):
@@ -95,9 +94,8 @@ def inference() -> None:
         (ours, (gamma, _)), (theirs, (other, _)) = (timed(partial(one.inference, data.seen)) for one in (model, plain))
         reached, gensims = (data.perplexity(mixtures, model.get_topics()) for mixtures in (gamma, other))
         alone = [timed(lambda one=one, some=some: [one[bow] for bow in some])[0] for one in (model, plain)]
-        print(
-            f"{corpus}: batch {ours:.3f} s ({reached:.0f}); gensim {theirs:.2f} s ({gensims:.0f}) = {theirs / ours:.1f}x"
-        )
+        print(f"{corpus}: batch {ours:.3f} s ({reached:.0f})")
+        print(f"  gensim {theirs:.2f} s ({gensims:.0f}) = {theirs / ours:.1f}x")
         print(f"  one at a time {alone[0] / len(some) * 1e6:.0f} us = {alone[1] / alone[0]:.1f}x gensim")
         peer = tomotopy.LDAModel(k=100, alpha=0.05, eta=0.01, seed=0)
         peer.optim_interval = 0
@@ -106,16 +104,11 @@ def inference() -> None:
         peer.train(100, workers=1)
         topics = np.full((100, len(data.words)), 1e-9)
         topics[:, data.words.doc2idx(list(peer.used_vocabs))] = [peer.get_topic_word_dist(k) for k in range(100)]
-        for iterations in (10, 30, 100):
+        for iterations, together in ((10, False), (10, True), (100, True)):
             documents = [peer.make_doc(text or [peer.used_vocabs[0]]) for text in data.texts(data.seen)]
-            seconds, (mixtures, _) = timed(partial(peer.infer, documents, iterations, workers=1))
+            seconds, (mixtures, _) = timed(partial(peer.infer, documents, iterations, workers=1, together=together))
             value = data.perplexity(np.array(mixtures), topics)
-            print(
-                f"  tomotopy, {iterations} iterations: {seconds:.2f} s ({value:.0f}) = {seconds / ours:.1f}x",
-                flush=True,
-            )
-            if value <= reached:
-                break
+            print(f"  tomotopy {iterations=} {together=}: {seconds:.2f} s ({value:.0f}) = {seconds / ours:.1f}x")
 
 
 def commands() -> None:
@@ -145,9 +138,8 @@ def commands() -> None:
             ["browse", model, *texts, "--out", str(Path(folder, "help.html"))],
         ):
             command = [Path(sys.executable).with_name("jointlda"), *arguments]
-            print(
-                f"jointlda {arguments[0]}: {timed(partial(subprocess.run, command, check=True, capture_output=True))[0]:.1f} s"
-            )
+            seconds, _ = timed(partial(subprocess.run, command, check=True, capture_output=True))
+            print(f"jointlda {arguments[0]}: {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -38,10 +38,8 @@ def separate() -> None:
                 )
                 values.append([score.completion_perplexity(model, view.id2word, held_out) for model in (view, *alone)])
         ours, default, learned = np.exp(np.log(values).mean(axis=0))
-        print(
-            f"{name}: {ours:.0f}; default priors {default:.0f} ({ours / default - 1:+.1%}), learned {learned:.0f} ({ours / learned - 1:+.1%})",
-            flush=True,
-        )
+        print(f"{name}: {ours:.0f}; default priors {default:.0f} ({ours / default - 1:+.1%})", end=", ")
+        print(f"learned priors {learned:.0f} ({ours / learned - 1:+.1%})", flush=True)
 
 
 def entries() -> None:

@@ -99,9 +99,9 @@ def cluster() -> None:
         merge(sampler, changes)
         traffic.append([len(pickle.dumps(part)) for part in (changes[0], sampler._everyone)])
 
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as workers:
-        with Client(workers) as client, mock.patch.object(ClusterSampler, "_merge", measured):
-            together, shared = timed(lambda: JointLdaModel(corpus, sweeps=100, client=client, **OPTIONS))
+    workers = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with workers, Client(workers) as client, mock.patch.object(ClusterSampler, "_merge", measured):
+        together, shared = timed(lambda: JointLdaModel(corpus, sweeps=100, client=client, **OPTIONS))
     print(f"one process {alone:.1f} s, two {together:.1f} s = {alone / together:.2f}x")
     print(f"perplexity {model.perplexity(held_out):.0f} and {shared.perplexity(held_out):.0f}")
     print("a sweep sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6))

@@ -25,12 +25,14 @@ cdef float inference_step(
 ) noexcept nogil:
     """Update one document's gamma, and return how far it moved. `pull` is scratch memory, zero before and after."""
     cdef float ratios[LANES]
+    cdef float weight
     cdef lanes sums, new, change, moved = v_splat(0)
     cdef Py_ssize_t first = 0, size, entry, at
     while first < entries:
         size = min(entries - first, LANES)
         for entry in range(size):
-            ratios[entry] = counts[first + entry] / max(word_weight(phi + words[first + entry] * width, gamma, width), <float>1e-28)
+            weight = word_weight(phi + words[first + entry] * width, gamma, width)
+            ratios[entry] = counts[first + entry] / max(weight, <float>1e-28)
         at = 0
         while at < width:
             sums = v_load(pull + at)

@@ -40,9 +40,10 @@ def instruction_sets():
 
 @cython.boundscheck(True)
 def read_bags(documents, Py_ssize_t most_entries, name):
-    """Read from an iterator until `most_entries` pairs or documents are in. Returns starts, word ids and counts.
+    """Read from an iterator until `most_entries` pairs or documents are in.
 
-    Ids and counts come back as floats, unchecked, so that the caller can say what is wrong with them.
+    Returns the documents' starts, the (word id, count) pairs, and whether there may be more. The pairs are floats and
+    unchecked, so that the caller can say what is wrong with them.
     """
     cdef Py_ssize_t size = 0
     cdef double[:, ::1] pairs = np.empty((256, 2))
@@ -62,18 +63,25 @@ def read_bags(documents, Py_ssize_t most_entries, name):
             ) from error
         starts.append(size)
         if max(size, len(starts)) > most_entries:
-            break
+            return np.array(starts, np.int64), pairs.base[:size], True
         PyErr_CheckSignals()
-    return np.array(starts, np.int64), np.asarray(pairs)[:size, 0], np.asarray(pairs)[:size, 1]
+    return np.array(starts, np.int64), pairs.base[:size], False
 
 
-def first_not_whole(const double[:] values, double limit=INT32_MAX):
-    """The index of the first value that is not a whole number in [0, limit), or -1."""
+cdef inline bint is_whole(double value, double limit) noexcept:
+    return 0 <= value < limit and value == floor(value)
+
+
+def as_whole_numbers(const double[:, ::1] pairs, double words):
+    """Word ids and counts as int32, and the first pair in which one is out of range or not whole, or -1."""
+    table = np.empty((2, pairs.shape[0]), np.int32)
+    cdef int32_t[:, ::1] out = table
     cdef Py_ssize_t index
-    for index in range(values.shape[0]):
-        if not (0 <= values[index] < limit and values[index] == floor(values[index])):
-            return index
-    return -1
+    for index in range(pairs.shape[0]):
+        if not (is_whole(pairs[index, 0], words) and is_whole(pairs[index, 1], INT32_MAX)):
+            return None, None, index
+        out[0, index], out[1, index] = <int32_t>pairs[index, 0], <int32_t>pairs[index, 1]
+    return table[0], table[1], -1
 
 
 def place_tokens(
@@ -105,7 +113,7 @@ def place_tokens(
 
 def list_document_counts(
     const uint16_t[::1] documents, const int64_t[::1] row_start, bint packed, Py_ssize_t topics,
-    int64_t[::1] starts, int32_t[::1] found_topics, int32_t[::1] found_counts,
+    int64_t[::1] starts, int32_t[::1] found_topics, float[::1] found_counts,
 ):
     """Write the rows' counts as a CSR matrix. The outputs need one entry to spare."""
     cdef Py_ssize_t row, index, size = 0

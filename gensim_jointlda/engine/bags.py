@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,38 +95,47 @@ def check_tokens(tokens: int) -> None:
 
 def read_chunks(corpus: Any, words: int | None, name: str = "the corpus") -> Iterator[Chunk]:
     """Checked chunks of a gensim corpus, or of a sparse matrix of documents by words."""
-    done = 0
-    for starts, ids, counts in _raw_chunks(corpus, name):
-        if (entry := tables.first_not_whole(ids, MOST_WORDS if words is None else words)) >= 0:
-            raise ValueError(
-                f"Document {done + np.searchsorted(starts, entry, 'right') - 1} of {name} has the word id "
-                f"{ids[entry]:.15g}, but ids run from 0 to {(MOST_WORDS if words is None else words) - 1}. Build the "
-                "bags of words with the same Dictionary, after any call to filter_extremes()."
-            )
-        if (entry := tables.first_not_whole(counts)) >= 0:
-            raise ValueError(
-                f"Document {done + np.searchsorted(starts, entry, 'right') - 1} of {name} has the count "
-                f"{counts[entry]:g}. A Gibbs sampler gives each token a topic, so it needs whole counts from 0 to "
-                f"{MOST_TOKENS - 1:,}, not TF-IDF or other weights. Pass the output of doc2bow()."
-            )
+    done, limit = 0, MOST_WORDS if words is None else words
+    for starts, pairs in _raw_chunks(corpus, name):
+        ids, counts, wrong = tables.as_whole_numbers(pairs, limit)
+        if wrong >= 0:
+            document = done + np.searchsorted(starts, wrong, "right") - 1
+            raise ValueError(f"Document {document} of {name} has {_fault(limit, *pairs[wrong].tolist())}")
         done += len(starts) - 1
-        yield Chunk(starts, ids.astype(np.int32), counts.astype(np.int32))
+        yield Chunk(starts, ids, counts)
 
 
-def _raw_chunks(corpus: Any, name: str) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    if sparse.issparse(getattr(corpus, "sparse", None)):  # gensim's Sparse2Corpus
-        corpus = corpus.sparse.T
-    if sparse.issparse(corpus):
-        matrix = corpus.tocsr()
-        cuts = np.searchsorted(matrix.indptr, np.arange(CHUNK_ENTRIES, matrix.nnz, CHUNK_ENTRIES))
-        bounds = np.unique([0, *cuts, matrix.shape[0]])
-        for first, last in zip(bounds, bounds[1:], strict=False):
-            starts = matrix.indptr[first : last + 1].astype(np.int64)
-            entries = slice(starts[0], starts[-1])
-            yield starts - starts[0], matrix.indices[entries].astype(float), matrix.data[entries].astype(float)
-        return
-    if not isinstance(corpus, Iterable) and not hasattr(corpus, "__getitem__"):
-        raise ValueError(f"Expected bags of words for {name}, such as [dictionary.doc2bow(tokens), ...]: {corpus!r}")
-    documents = iter(corpus)
-    while len((raw := tables.read_bags(documents, CHUNK_ENTRIES, name))[0]) > 1:
-        yield raw
+def _fault(limit: int, word: float, count: float) -> str:
+    if not (0 <= word < limit and word.is_integer()):
+        return (
+            f"the word id {word:.15g}, but ids run from 0 to {limit - 1}. Build the bags of words with the same "
+            "Dictionary, after any call to filter_extremes()."
+        )
+    return (
+        f"the count {count:g}. A Gibbs sampler gives each token a topic, so it needs whole counts from 0 to "
+        f"{MOST_TOKENS - 1:,}, not TF-IDF or other weights. Pass the output of doc2bow()."
+    )
+
+
+def _raw_chunks(corpus: Any, name: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    if not isinstance(corpus, list):
+        if sparse.issparse(getattr(corpus, "sparse", None)):  # gensim's Sparse2Corpus
+            corpus = corpus.sparse.T
+        if sparse.issparse(corpus):
+            yield from _matrix_chunks(corpus.tocsr())
+            return
+        if not isinstance(corpus, Iterable) and not hasattr(corpus, "__getitem__"):
+            raise ValueError(f"Expected bags of words for {name}, as in [dictionary.doc2bow(tokens), ...]: {corpus!r}")
+    documents, more = iter(corpus), True
+    while more:
+        starts, pairs, more = tables.read_bags(documents, CHUNK_ENTRIES, name)
+        if len(starts) > 1:
+            yield starts, pairs
+
+
+def _matrix_chunks(matrix: sparse.csr_array) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    cuts = np.searchsorted(matrix.indptr, np.arange(CHUNK_ENTRIES, matrix.nnz, CHUNK_ENTRIES))
+    for first, last in pairwise(np.unique([0, *cuts, matrix.shape[0]])):
+        starts = matrix.indptr[first : last + 1].astype(np.int64)
+        entries = slice(starts[0], starts[-1])
+        yield starts - starts[0], np.stack((matrix.indices[entries], matrix.data[entries]), axis=1, dtype=float)

@@ -45,7 +45,7 @@ class Edges:
     @property
     def has_choices(self) -> bool:
         """Whether a concept has several words in one language, whose weights can be learned."""
-        return len(self.concept) > np.count_nonzero(self.reach)
+        return len(self.concept) > int(np.count_nonzero(self.reach))
 
     @property
     def is_plain(self) -> bool:

@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 
 import numpy as np
@@ -12,6 +13,7 @@ from .._native.tables import instruction_sets
 
 LANES = 16
 CACHE_LINE = 64
+MODULE = "gensim_jointlda._native.kernels_"
 
 
 def kernels() -> ModuleType:
@@ -21,10 +23,10 @@ def kernels() -> ModuleType:
 
 @cache
 def _load(wanted: str) -> ModuleType:
-    available = instruction_sets()
+    available = [name for name in instruction_sets() if find_spec(MODULE + name)]
     if wanted and wanted not in available:
         raise ValueError(f"JOINTLDA_ISA is {wanted!r}, but this processor runs only {', '.join(available)}.")
-    return import_module(f"gensim_jointlda._native.kernels_{wanted or available[0]}")
+    return import_module(MODULE + (wanted or available[0]))
 
 
 def width_of(topics: int) -> int:

@@ -53,17 +53,18 @@ class Rows:
     def counts(self, documents: np.ndarray) -> sparse.csr_array:
         """The table `documents` as a matrix of rows by topics."""
         starts = np.empty(len(self.start), np.int64)
-        topics, counts = (np.empty(self.most_entries + 1, np.int32) for _ in range(2))
+        topics, counts = (np.empty(self.most_entries + 1, dtype) for dtype in (np.int32, np.float32))
         tables.list_document_counts(documents, self.start, self.packed, self.topics, starts, topics, counts)
         size = starts[-1]
-        return sparse.csr_array((counts[:size], topics[:size], starts.astype(np.int32)), (len(starts) - 1, self.topics))
+        shape = (len(starts) - 1, self.topics)
+        return sparse.csr_array((counts[:size], topics[:size], starts.astype(np.int32)), shape)
 
     def by_group(self, counts: sparse.csr_array) -> sparse.csr_array:
         """`counts` with each group's rows added up."""
         rows = self.first[-1]
         if rows == len(self.parts):
             return counts
-        return sparse.csr_array((np.ones(rows, np.int32), np.arange(rows), self.first)) @ counts
+        return sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), self.first)) @ counts
 
     def lengths(self, documents: np.ndarray) -> np.ndarray:
         """The tokens that each row of the table counts."""
@@ -126,23 +127,28 @@ class Layout:
 
         cursor = np.zeros((blocks, len(word_block)), np.int64)
         sort_chunks(cursor, None)
-        order = np.argsort(word_block, kind="stable")
-        block, word = np.nonzero(cursor[:, order])
-        word = order[word]
-        sizes = cursor[block, word]
-        cursor[block, word] = starts = start + np.cumsum(sizes) - sizes
-        sort_chunks(cursor, self.tokens)
-
         # Streams and long runs see each other's moves late. Both shrink with the corpus, down to exact Gibbs sampling.
-        streams = int(np.clip(sizes.sum() // STREAM_TOKENS, 1, LANES))
-        longest_run = int(np.clip(sizes.sum() // max(2 * rows.topics, 256), 1, LONGEST_RUN))
-        pieces = -(-sizes // longest_run)
-        skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * longest_run
-        runs = np.empty(len(skipped), RUN)
-        runs["start"] = np.repeat(starts, pieces) + skipped
-        runs["size"] = np.minimum(np.repeat(sizes, pieces) - skipped, longest_run)
-        runs["word"] = np.repeat(word + words.start, pieces)
-        return Grid(blocks, streams, runs, np.repeat((block * blocks + word_block[word]).astype(np.int16), pieces))
+        tokens = int(bags.lengths.sum())
+        streams = int(np.clip(tokens // STREAM_TOKENS, 1, LANES))
+        longest_run = int(np.clip(tokens // max(2 * rows.topics, 256), 1, LONGEST_RUN))
+        order, runs, cells = np.argsort(word_block, kind="stable"), [], []
+        for block, positions in enumerate(cursor):
+            sizes = positions[order]
+            positions[order] = starts = start + np.cumsum(sizes) - sizes
+            start += int(sizes.sum())
+            runs.append(_runs(starts, sizes, order + words.start, longest_run))
+            cells.append((block * blocks + word_block[runs[-1]["word"] - words.start]).astype(np.int16))
+        sort_chunks(cursor, self.tokens)
+        return Grid(blocks, streams, np.concatenate(runs), np.concatenate(cells))
+
+
+def _runs(starts: np.ndarray, sizes: np.ndarray, words: np.ndarray, longest: int) -> np.ndarray:
+    pieces = -(-sizes // longest)
+    skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * longest
+    runs = np.empty(len(skipped), RUN)
+    runs["start"], runs["word"] = np.repeat(starts, pieces) + skipped, np.repeat(words, pieces)
+    runs["size"] = np.minimum(np.repeat(sizes, pieces) - skipped, longest)
+    return runs
 
 
 def _packing_pays(lengths: np.ndarray, topics: int) -> bool:

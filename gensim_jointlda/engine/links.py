@@ -86,8 +86,8 @@ def same_spellings(lexicon: Lexicon) -> Links:
             for terms, start in zip(lexicon.terms.values(), lexicon.term_starts, strict=False)
         ]
         for first, second in combinations(numbers, 2):
-            pairs = np.array([(number, second[term]) for term, number in first.items() if term in second])
-            parts.append(Links.of(*pairs.reshape(-1, 2).T, 1, Origin.SPELLING))
+            pairs = [(number, second[term]) for term, number in first.items() if term in second]
+            parts.append(_listed(pairs, Origin.SPELLING))
     return Links.union(parts)
 
 
@@ -95,4 +95,9 @@ def synset_pairs(synsets: Synsets, lexicon: Lexicon) -> Links:
     """The translations that synonym sets imply."""
     language = lexicon.term_language
     pairs = [(a, b) for synset in synsets for a, b in combinations(synset.tolist(), 2) if language[a] != language[b]]
-    return Links.union([Links.of(*np.array(pairs).reshape(-1, 2).T, 1, Origin.DICTIONARY)])
+    return Links.union([_listed(pairs, Origin.DICTIONARY)])
+
+
+def _listed(pairs: list[tuple[int, int]], origin: Origin) -> Links:
+    left, right = np.array(pairs, np.int64).reshape(-1, 2).T
+    return Links.of(left, right, 1, origin)

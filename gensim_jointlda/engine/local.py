@@ -123,11 +123,7 @@ class LocalSampler(Sampler):
 
     def mean_counts(self) -> tuple[np.ndarray | None, sparse.csr_array]:
         states = np.float32(self.remembered)
-        groups = (
-            self.group_counts().astype(np.float32)
-            if self.group_sums is None
-            else self.group_sums.astype(np.float32) / states
-        )
+        groups = self.group_counts() if self.group_sums is None else self.group_sums / states
         if self.edges.is_plain:
             return None, groups
         return self.word_counts() if self.word_sums is None else self.word_sums / states, groups

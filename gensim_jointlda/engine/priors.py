@@ -104,7 +104,7 @@ class Priors:
 
 def _tally(groups: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct (group, value) pairs, and how often each occurs."""
-    keys, counts = np.unique(groups.astype(np.int64) << 32 | values, return_counts=True)
+    keys, counts = np.unique(groups.astype(np.int64) << 32 | values.astype(np.int64), return_counts=True)
     return keys >> 32, keys & 0xFFFFFFFF, counts
 
 

@@ -1,8 +1,7 @@
 """When each phase of training ends."""
 
 from dataclasses import dataclass, field
-
-import numpy as np
+from statistics import fmean
 
 MEASURE_EVERY = 10
 SNAPSHOTS = 24
@@ -82,4 +81,4 @@ class Schedule:
         """Compare the means of the last two windows, since single sweeps are noisy."""
         size = WINDOW // MEASURE_EVERY
         recent = [value for sweep, value in self.history if sweep > since][-2 * size :]
-        return len(recent) == 2 * size and np.mean(recent[size:]) - np.mean(recent[:size]) < TOLERANCE
+        return len(recent) == 2 * size and fmean(recent[size:]) - fmean(recent[:size]) < TOLERANCE

@@ -275,12 +275,12 @@ class LdaMethods(LdaModel):
 
     def _infer(self, inference: Inference, corpus: Corpus, counts: np.ndarray | None = None) -> np.ndarray:
         """Ids are checked against the table itself, since another thread's update may replace the fit meanwhile."""
-        gammas = [np.zeros((0, inference.topics), np.float32)]
+        gammas = []
         for part in read_chunks(corpus, len(inference.word_topics)):
             gammas.append(inference.gamma(part, self.workers))
             if counts is not None:
                 counts += inference.word_counts(part, gammas[-1]).T
-        return np.concatenate(gammas)
+        return np.concatenate(gammas) if gammas else np.zeros((0, inference.topics), np.float32)
 
     def _inference(self, word_topics: np.ndarray | None = None) -> Inference:
         table = np.ascontiguousarray(self._part.estimate.evidence if word_topics is None else word_topics)
@@ -333,5 +333,5 @@ def _as_texts(corpus: Corpus, words: list[str]) -> Iterator[list[str]]:
 
 
 def _at_least(values: np.ndarray, least: float) -> list[tuple[int, float]]:
-    chosen = np.flatnonzero(values >= least)
+    chosen = (values >= least).nonzero()[0]
     return list(zip(chosen.tolist(), values[chosen], strict=True))

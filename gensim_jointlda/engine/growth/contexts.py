@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._native import contexts as native
+from ..._native.contexts import Nearest, cooccur, offer_tile
 from ..bags import Bags
 from ..lexicon import Lexicon
 
@@ -81,7 +81,7 @@ class Contexts:
 
         def together(rows: slice) -> np.ndarray:
             table = np.zeros((len(company[rows]), len(context_share)), np.float32)
-            native.cooccur(by_term[rows], by_document, table)
+            cooccur(by_term[rows], by_document, table)
             return table
 
         def association(table: np.ndarray, rows: slice) -> np.ndarray:
@@ -121,11 +121,11 @@ def nearest(left: np.ndarray, right: np.ndarray, count: int) -> tuple[np.ndarray
         (np.full((len(side), count), -np.inf, np.float32), np.full((len(side), count), -1, np.int32))
         for side in (left, right)
     ]
-    rows, columns = (native.Nearest(*arrays) for arrays in found)
+    rows, columns = (Nearest(*arrays) for arrays in found)
     for row in range(0, len(left), TILE_ROWS):
         for column in range(0, len(right), TILE_COLUMNS):
             tile = left[row : row + TILE_ROWS] @ right[column : column + TILE_COLUMNS].T
-            native.offer_tile(tile, row, column, rows, columns)
+            offer_tile(tile, row, column, rows, columns)
     (own_left, kept_left), (own_right, kept_right) = (np.nonzero(numbers >= 0) for _, numbers in found)
     return np.r_[own_left, found[1][1][own_right, kept_right]], np.r_[found[0][1][own_left, kept_left], own_right]
 

@@ -75,7 +75,7 @@ class Pairing:
             np.sqrt((counts + 1 / counts.shape[1]) / (counts.sum(axis=1, keepdims=True) + 1))
             for counts in (first, second)
         ]
-        self._relink(self._scores + TOPICS * pair_products(*roots, *self._pairs))
+        self._relink(self._scores + TOPICS * pair_products(roots[0], roots[1], *self._pairs))
 
     def _aligned(self) -> list[np.ndarray]:
         """Vectors for all terms, whose products are the cosines of their associations with the linked terms."""

@@ -17,7 +17,7 @@ MOST_PER_TERM = 10
 BLOCK_CELLS = 1 << 22
 
 
-def similar_spellings(left: Sequence[str], right: Sequence[str], least: float = LEAST_SIMILARITY) -> sparse.csr_array:
+def similar_spellings(left: Sequence[str], right: Sequence[str]) -> sparse.csr_array:
     """The edit similarity, ignoring accents, of each left term's closest right terms.
 
     Where comparing all pairs would take long, only terms that start with the same letters are compared.
@@ -35,7 +35,7 @@ def similar_spellings(left: Sequence[str], right: Sequence[str], least: float = 
         for block in (np.array(rows[start : start + step]) for start in range(0, len(rows), step)):
             queries = [plain[0][number] for number in block]
             table = process.cdist(queries, choices, scorer=Indel.normalized_similarity, dtype=np.float32)
-            row, column = np.divmod(np.flatnonzero(table > least), len(columns))
+            row, column = np.divmod(np.flatnonzero(table > LEAST_SIMILARITY), len(columns))
             order = np.lexsort((-table[row, column], row))
             kept = order[np.arange(len(row)) - np.searchsorted(row, row) < MOST_PER_TERM]
             found.append((table[row[kept], column[kept]], block[row[kept]], np.array(columns)[column[kept]]))
