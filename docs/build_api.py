@@ -34,7 +34,7 @@ def members(cls: type):
     for name in sorted(dir(cls)):
         owner = next(base for base in cls.__mro__ if name in vars(base))
         member = getattr(cls, name)
-        described = isinstance(member, property) or inspect.isroutine(member) and member.__name__ == name
+        described = isinstance(member, property) or getattr(member, "__name__", None) == name
         if not name.startswith("_") and owner.__module__.startswith("gensim_jointlda") and described and member.__doc__:
             yield name, owner, member
 
