@@ -49,7 +49,8 @@ def reference() -> str:
             if name.startswith("_") or not callable(item) or item in seen:
                 continue
             seen.add(item)
-            parts += [f"### {name}", f"`{name}{signature(item)}`", markdown(item.__doc__ or "")]
+            is_error = inspect.isclass(item) and issubclass(item, Exception)
+            parts += [f"### {name}", "" if is_error else f"`{name}{signature(item)}`", markdown(item.__doc__ or "")]
             for member_name, owner, member in members(item) if inspect.isclass(item) else ():
                 if (owner, member_name) not in seen:
                     seen.add((owner, member_name))

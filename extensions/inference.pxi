@@ -1,9 +1,11 @@
 # The topics of new documents, with the topics' words held fixed.
 #
 # Each word is divided among the topics in proportion to (alpha_k + n_k) * phi_wk, and the parts add up to the next n.
-# This climbs a strictly concave function, so there is one answer and no need for randomness.
+# The first step is the exact posterior for a single word. Each further step lets words inform each other, but also
+# lets a word vote for itself, which makes short documents overconfident. So a document of N tokens takes sqrt(N) steps.
 
 from lanes cimport lanes, v_add, v_first, v_if_above, v_load, v_mul, v_splat, v_store, v_sub, v_total
+from libc.math cimport ceil, sqrt
 from libc.stdint cimport int32_t, int64_t
 from records cimport LANES
 
@@ -57,13 +59,17 @@ def infer(
     const float[::1] alpha, int iterations, float tolerance, float[:, ::1] gamma,
 ):
     """Fill `gamma`, (documents, width), with alpha + n. A document stops once it moves by at most `tolerance`."""
-    cdef Py_ssize_t width = phi.shape[1], document, first, _
+    cdef Py_ssize_t width = phi.shape[1], document, first, entry, _
+    cdef double tokens
     cdef float[::1] pull = np.zeros(width, np.float32)
     with nogil:
         for document in range(gamma.shape[0]):
             gamma[document, :] = alpha
             first = starts[document]
-            for _ in range(iterations):
+            tokens = 0
+            for entry in range(first, starts[document + 1]):
+                tokens += counts[entry]
+            for _ in range(min(iterations, <int>ceil(sqrt(tokens)))):
                 if tolerance >= inference_step(
                     &phi[0, 0], width, &words[first], &counts[first], starts[document + 1] - first, &alpha[0],
                     &gamma[document, 0], &pull[0],

@@ -75,7 +75,7 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
     callbacks
         gensim's metrics, or `{language: metrics}`, run every ten sweeps. Their values go to `metrics`.
     iterations, gamma_threshold, minimum_probability, minimum_phi_value, per_word_topics, dtype
-        As in `LdaModel`. They affect inference only.
+        As in `LdaModel`. They affect inference only, where a document of N tokens takes at most √N iterations.
 
     Examples
     --------

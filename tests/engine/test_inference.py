@@ -25,7 +25,7 @@ def problem(topics, iterations=30):
 def test_the_kernel_agrees_with_numpy(bow, topics):
     fast, phi, gamma = problem(topics)
     alpha, counts = gamma, np.bincount([word for word, _ in bow], [count for _, count in bow], WORDS)
-    for _ in range(fast.iterations):
+    for _ in range(min(fast.iterations, int(np.ceil(np.sqrt(counts.sum()))))):
         gamma = alpha + gamma * (counts / (phi @ gamma) @ phi)
     np.testing.assert_allclose(fast.gamma(next(read_chunks([bow], WORDS)))[0], gamma, rtol=2e-3)
 
