@@ -1,7 +1,7 @@
 """Plain LDA against the other Gibbs samplers: `python -m benchmarks.training --help`.
 
 The target is MALLET's log-likelihood per token after 100 sweeps. Each sampler is timed until it gets there; a peer that
-cannot be as fast as the best one is stopped. Ours is the whole call, from lists of bags of words.
+is already slower than the best one is stopped. Ours is the whole call, from lists of bags of words.
 """
 
 import argparse
@@ -27,8 +27,6 @@ PEERS = {"tomotopy": peers.tomotopy} | {
     f"topica {name}": partial(peers.topica, name) for name in ("warp", "sparse", "lightlda")
 }
 SWEEPS, ETA = 100, 0.01
-# No sampler gets there in fewer sweeps, so a slow one can be stopped early.
-FEWEST_SWEEPS = 60
 # Two seeds of one sampler differ by about this share of the log-likelihood.
 TOLERANCE = 0.001
 
@@ -79,8 +77,8 @@ def compare(corpus: str, topics: int, threads: int, instruction_sets: list[str])
     target = trace[-1][1] * (1 + TOLERANCE)
     times = {"MALLET": seconds_to(target, trace)}
 
-    def enough(seconds: float, value: float, sweeps: int) -> bool:
-        return value >= target or seconds * max(1, FEWEST_SWEEPS / sweeps) > min(times.values())
+    def enough(seconds: float, value: float, _sweeps: int) -> bool:
+        return value >= target or seconds > min(times.values())
 
     for name, run in PEERS.items():
         times[name] = seconds_to(target, run(job, enough))
