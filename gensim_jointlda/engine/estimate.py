@@ -61,7 +61,7 @@ class Snapshots:
 
     def _term_topics(self, sampler: Sampler) -> list[np.ndarray]:
         edges, topics, scale = sampler.edges, sampler.topics, np.float32(1 / self.taken)
-        concepts = self.counts * scale
+        concepts = np.multiply(self.counts, scale, out=sampler.workspace.zeros(self.counts.shape, np.float32))
         concepts += sampler.prior
         if sampler.normalised:
             concepts /= np.einsum("cl,lk->ck", sampler.reach, self.u * scale) + np.float32(1)

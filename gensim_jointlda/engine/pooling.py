@@ -28,30 +28,41 @@ def pool(term_topics: Sequence[np.ndarray], sizes: np.ndarray, plans: Plans) -> 
         for (first, second), plan in plans.items()
         for a, b, matrix in ((first, second, plan), (second, first, plan.T.tocsr()))
     ]
-    tables = [table * size for table, size in zip(term_topics, sizes, strict=True)]
-    rates = [table.sum(axis=1, keepdims=True) for table in tables]
-    own = [table / rate for table, rate in zip(tables, rates, strict=True)]
+    own = [table * size for table, size in zip(term_topics, sizes, strict=True)]
+    tokens = list(map(_to_shares, own))
     # Every language reads the same blend of its own and the others' topics, through its own translations.
-    borrowed = _translated(own, towards)
-    blended = _translated([(mine + theirs) / 2 for mine, theirs in zip(own, borrowed, strict=True)], towards, own)
-    results = {}
-    for language in sorted({language for pair in plans for language in pair}):
-        mine, shared, rate = own[language], blended[language], rates[language]
-        share = POOLED_SHARE * HALVING_TOKENS / (HALVING_TOKENS + rate)
-        table = (mine + share * (shared - mine)) ** (1 + share * SHARPENING)
-        results[language] = table * (rate / table.sum(axis=1, keepdims=True))
-    return results
+    blend = _translated(own, towards, own)
+    for theirs, mine in zip(blend, own, strict=True):
+        theirs += mine
+        theirs /= 2
+    pooled = dict(enumerate(_translated(blend, towards, own)))
+    for language, table in pooled.items():
+        share = POOLED_SHARE * HALVING_TOKENS / (HALVING_TOKENS + tokens[language])
+        table *= share
+        table += own[language] * (1 - share)
+        table **= 1 + share * SHARPENING
+        _to_shares(table)
+        table *= tokens[language]
+    return {language: pooled[language] for pair in plans for language in pair}
 
 
 def _translated(
-    tables: Sequence[np.ndarray], towards: Sequence[tuple[int, int, sparse.csr_array]],
-    fallback: Sequence[np.ndarray] | None = None,
-) -> list[np.ndarray]:  # fmt: skip
-    """Each term's mean over its translations' rows. A term without any keeps its row of `fallback`."""
-    sums = [table * np.float32(1e-6) for table in fallback or tables]
+    tables: Sequence[np.ndarray], towards: Sequence[tuple[int, int, sparse.csr_array]], own: Sequence[np.ndarray]
+) -> list[np.ndarray]:
+    """Each term's mean over its translations' rows of `tables`. A term without any keeps its `own` row."""
+    sums = [table * np.float32(1e-6) for table in own]
     for a, b, matrix in towards:
         sums[a] += matrix @ tables[b]
-    return [table / table.sum(axis=1, keepdims=True) for table in sums]
+    for table in sums:
+        _to_shares(table)
+    return sums
+
+
+def _to_shares(table: np.ndarray) -> np.ndarray:
+    """Divide the rows by their sums, in place, and return the sums."""
+    sums = table.sum(axis=1, keepdims=True)
+    table /= sums
+    return sums
 
 
 def _rows_to_one(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -16,9 +16,9 @@ from ..engine.priors import Priors
 from ..engine.sampler import Sampler
 from ..engine.workspace import Workspace
 
-# Tables of words by topics that exist at the peak: while sampling, and besides those when the topics are estimated.
-SAMPLED_TABLES = {"plain": 2, "linked": 4}
-ESTIMATED_TABLES = {"plain": 1.5, "linked": 9}
+# How many tables of words by topics exist at the peak: those that can be on disk, and the others.
+MOVABLE_TABLES = {"plain": 3, "linked": 5}
+RESIDENT_TABLES = {"plain": 0.5, "linked": 6}
 TYPICAL_RUN = 100
 
 
@@ -53,10 +53,10 @@ class Resources(NamedTuple):
         kind, words = "plain" if is_plain else "linked", sum(len(part.frequencies) for part in bags)
         table = 4 * words * width_of(rows.topics)
         tokens = sum(int(part.lengths.sum()) for part in bags) if self.client is None else 0
-        movable = tokens * TOKEN.itemsize + 2 * rows.size * bool(tokens) + SAMPLED_TABLES[kind] * table
+        movable = tokens * TOKEN.itemsize + 2 * rows.size * bool(tokens) + MOVABLE_TABLES[kind] * table
         # The documents' topics, as they are listed and then kept, and the runs.
         listed = 8 * rows.most_entries + RUN.itemsize * tokens // TYPICAL_RUN
-        Workspace(self.workdir).check_room(movable, int(ESTIMATED_TABLES[kind] * table) + listed)
+        Workspace(self.workdir).check_room(movable, int(RESIDENT_TABLES[kind] * table) + listed)
 
     @contextmanager
     def sampler(
