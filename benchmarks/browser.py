@@ -6,8 +6,6 @@ Run with OMP_NUM_THREADS=1, as `python -m benchmarks.browser`. It needs pyLDAvis
 import shutil
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import pyLDAvis.gensim_models
@@ -17,6 +15,7 @@ from playwright.sync_api import sync_playwright
 from gensim_jointlda import JointLdaModel
 
 from .data import dictionary, documents
+from .timing import cpu_timed
 
 REPEATS = 3
 CLICKS = 20
@@ -36,15 +35,6 @@ TIMED_CLICK = """async ([selector, turn]) => {
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - start;
 }"""
-
-
-def cpu_seconds(job: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def time_clicks(path: Path) -> None:
@@ -69,11 +59,11 @@ def main() -> None:
     plain, lists = view.to_gensim(), list(bags)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "ecnews.html"
-        ours = cpu_seconds(lambda: model.browse(path, texts))
+        ours = cpu_timed(model.browse, path, texts, runs=REPEATS)[0]
         print(model.browse(path, texts).summary)
         print(f"{'browse, both languages':44}{ours:7.2f} s")
         for name, lda in (("a view of this model", view), ("gensim's LdaModel", plain)):
-            theirs = cpu_seconds(lambda lda=lda: pyLDAvis.gensim_models.prepare(lda, lists, view.id2word, n_jobs=1))
+            theirs = cpu_timed(pyLDAvis.gensim_models.prepare, lda, lists, view.id2word, n_jobs=1, runs=REPEATS)[0]
             print(f"{'pyLDAvis, English only, ' + name:44}{theirs:7.2f} s  {theirs / ours:.1f}x")
         time_clicks(path)
 

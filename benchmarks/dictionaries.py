@@ -8,7 +8,6 @@ import gzip
 import json
 import re
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +20,7 @@ import systran_align
 from gensim_jointlda import ConceptMap
 
 from .data import SHARED, dictionary, documents
+from .timing import cpu_timed
 
 FOLDER = SHARED / "data" / "dictionaries"
 LARGEST = "infoctm.ch_en_dict.dat.gz"
@@ -38,12 +38,7 @@ FILES = {
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work(*arguments)
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
+    return cpu_timed(work, *arguments, runs=3)[0]
 
 
 def compare(task: str, ours: float, **rivals: float) -> None:
@@ -122,8 +117,7 @@ def aligning(language: str) -> None:
             re.findall(r"\w+", line.lower()) for article in articles for line in article.text.split("\n")
         ]
     task = f"aligning {len(sentences['en']):,} sentences, en-{language}"
-    start = time.process_time()
-    rival, rival_seconds = fast_align(sentences), time.process_time() - start
+    rival_seconds, rival = cpu_timed(fast_align, sentences)
     compare(task, seconds(ConceptMap.from_parallel, sentences), fast_align=rival_seconds)
     muse = dictionary(f"muse.en-{language}.txt.gz", ("en", language))
     english, foreign, right = set(muse.words("en")), set(muse.words(language)), set(muse.pairs("en", language))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -12,6 +13,14 @@ def timed(work: Callable[[], Result], clock: Callable[[], float] = time.perf_cou
     start = clock()
     result = work()
     return clock() - start, result
+
+
+def cpu_timed(
+    work: Callable[..., Result], *arguments: object, runs: int = 1, **options: object
+) -> tuple[float, Result]:
+    """The least CPU time of some `runs` of a call, and its result."""
+    results = [timed(partial(work, *arguments, **options), time.process_time) for _ in range(runs)]
+    return min(seconds for seconds, _ in results), results[0][1]
 
 
 def run_parts(parts: list[Callable[[], None]], names: list[str]) -> None:

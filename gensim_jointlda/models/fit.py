@@ -13,12 +13,13 @@ from ..common.languages import language_code
 from ..concepts import ConceptMap, Coverage, fold
 from ..engine.estimate import LanguageEstimate
 from ..engine.kernels import padded
-from ..engine.links import Links
+from ..engine.links import Links, Origin
 from ..engine.transport import support_of, transport_plan
 from .settings import Settings
 from .vocabulary import copy_dictionary
 
 Label = str | int
+ENTRY_SUPPORT = 0.1
 # For a link that came after the plan: by the topics, or with the new words of an update.
 UNPLANNED_SUPPORT = 0.1
 
@@ -97,6 +98,7 @@ class Fit:
                 plan = sparse.coo_array((values, (links.left, links.right)), (len(rates[0]), len(rates[1])))
             support = support_of(plan.data.astype(float).clip(1e-30), plan.row, plan.col)
             tables[a, b] = sparse.csr_array((support, (plan.row, plan.col)), plan.shape)
+            tables[a, b] = tables[a, b].maximum(_least_support(links, plan.shape))
             tables[b, a] = tables[a, b].T.tocsr()
         return tables
 
@@ -117,6 +119,12 @@ class Fit:
         if fold(word) not in analyses and preparation and preparation.morphology:
             return list(preparation.analysis.forms.lemmas(word).items())
         return analyses.get(fold(word), ((fold(word), 1.0),))
+
+
+def _least_support(links: Links, shape: tuple[int, int]) -> sparse.csr_array:
+    """Contexts favour a word's commonest sense, so they weaken a given entry but never rule it out."""
+    left, right, *_ = links.select(links.origin == Origin.DICTIONARY)
+    return sparse.csr_array((ENTRY_SUPPORT * support_of(np.ones(len(left)), left, right), (left, right)), shape)
 
 
 def untrained(dictionary: Dictionary, words: list[str], topics: int, boosts: sparse.csr_array | None) -> LanguageFit:

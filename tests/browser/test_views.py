@@ -164,7 +164,7 @@ def test_a_words_translation_depends_on_the_topic(visit):
     concepts = ConceptMap([*zip(*money, strict=True), *zip(*river, strict=True)], ("en", "es"))
     corpora = {language: [money[side] * 4, river[side] * 4] * 20 for side, language in enumerate(("en", "es"))}
     model = JointLdaModel.from_texts(
-        corpora, concepts, preparation={"no_above": 1}, num_topics=2, sweeps=60, grow=False, random_state=0
+        corpora, concepts, preparation={"no_above": 1}, num_topics=2, sweeps=60, random_state=0
     )
     page = visit(model.browse().html, "word/en/bank")
     rows = page.locator(".senses tbody tr").all()

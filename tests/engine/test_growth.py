@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from gensim_jointlda import JointLdaModel
+from gensim_jointlda import ConceptMap, JointLdaModel
 from gensim_jointlda.engine.growth import contexts, spelling
 from gensim_jointlda.engine.growth.spelling import similar_spellings
 from gensim_jointlda.engine.pooling import pool
@@ -63,3 +63,15 @@ def test_growth_finds_withheld_entries():
     model = JointLdaModel(**bilingual_problem(documents=1500), sweeps=40)
     pairs = model.learned_concepts().pairs("en", "es")
     assert len(pairs) >= 20 and np.mean([a[2:] == b[2:] for a, b in pairs]) > 0.75  # By topic alone, 0.06.
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_growth_keeps_both_senses_of_a_word(seed):
+    themes = {"en": ["bank loan debt", "bank river fish"], "es": ["banco crédito deuda", "orilla río pez"]}
+    texts = {language: [theme.split() * 4 for theme in both] * 20 for language, both in themes.items()}
+    concepts = ConceptMap(zip(*(" ".join(both).split() for both in themes.values()), strict=True), ("en", "es"))
+    model = JointLdaModel.from_texts(texts, concepts, preparation={"no_above": 1}, num_topics=2, random_state=seed)
+    for context, sense in (("loan", "banco"), ("river", "orilla")):
+        topic = model.infer([[context]], "en").argmax()
+        assert model.translate("bank", "en", "es", topic=topic)[0][0] == sense
+        assert model.infer([[sense]], "es").argmax() == topic

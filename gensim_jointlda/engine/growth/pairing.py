@@ -28,7 +28,8 @@ TOPICS = 5.0
 
 MARGIN_EXPONENT = 0.8
 SINKHORN_STEPS = 10
-LINK_CONTEXT = 4.0
+# A link weighs exp(LINK_CONTEXT * cosine). The bounds keep one sense of a word from silencing another.
+LINK_CONTEXT, LINK_COSINES = 4.0, (-0.2, 0.5)
 SMALLEST_PLANNED = 0.002
 FEWEST_COMPANY = 0.25
 
@@ -138,7 +139,10 @@ class Pairing:
         support = support_of(plan, left, right)
         kept = is_largest(support, left) & is_largest(support, right) & self._open[0][left] & self._open[1][right]
         kept[self._given_at] = True
-        weight, origin = np.exp(LINK_CONTEXT * (self._cosines - 1.0)), np.full(len(plan), Origin.LEARNED, np.int8)
+        weight, origin = (
+            np.exp(LINK_CONTEXT * (self._cosines.clip(*LINK_COSINES) - 1.0)),
+            np.full(len(plan), Origin.LEARNED, np.int8),
+        )
         weight[self._given_at] *= self.given.weight
         origin[self._given_at] = self.given.origin
         self.links = Links(left, right, weight, origin).select(kept)
