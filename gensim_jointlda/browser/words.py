@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..engine.links import Origin
-from ..models.translation import for_topics, is_credible, links_from
+from ..models.translation import is_credible, links_from
 from .packing import Data, largest_columns, ranks_within, sparse_matrix
 
 if TYPE_CHECKING:
@@ -71,5 +71,5 @@ def pack_links(model: "JointLdaModel", source: Vocabulary, target: Vocabulary) -
     ranks = np.minimum(ranks_within(links.left, links.weight), ranks_within(links.right, links.weight))
     links = links.select(np.argsort(ranks, kind="stable")[: PAGE_LINKS // math.comb(len(model.languages), 2)])
     links = links.select(np.argsort(links.left, kind="stable"))
-    signed = np.where(links.origin == Origin.LEARNED, -1, 1) * for_topics(links).weight ** 0.5  # As in `translate`.
+    signed = np.where(links.origin == Origin.LEARNED, -1, 1) * links.weight**0.5  # Softened, as in `translate`.
     return sparse_matrix(links.left, links.right, signed, len(source.held))

@@ -11,8 +11,6 @@ from ..engine.links import Links, Origin
 from .fit import Fit, LanguageFit
 
 CREDIBLE_SUPPORT = 0.35
-# The corpus as a whole may give a word's second sense no support. Within a topic, a given entry has at least this.
-SENSE_SUPPORT = 0.05
 
 
 class WordLinks(NamedTuple):
@@ -34,11 +32,6 @@ def links_from(fit: Fit, source: str, target: str) -> Links:
 def is_credible(links: Links) -> np.ndarray:
     """Which of the `links_from` to show as translations. A weak learned link ties topics, but is often just related."""
     return (links.origin != Origin.LEARNED) | (links.weight >= CREDIBLE_SUPPORT)
-
-
-def for_topics(links: Links) -> Links:
-    """The `links_from` with the weights by which a topic chooses among a word's translations."""
-    return links._replace(weight=np.maximum(links.weight, SENSE_SUPPORT * (links.origin == Origin.DICTIONARY)))
 
 
 def word_links(fit: Fit, source: str, target: str) -> WordLinks:
@@ -78,7 +71,6 @@ def translate(fit: Fit, word: str, source: str, target: str, topic: int | None) 
         word = preparation.normalise([word])[0] or word
         terms = terms_for(fit.languages[source], word)
     links = links.select(np.isin(links.left, terms))
-    links = links if topic is None else for_topics(links)
     # A link is worth more than a candidate that the corpus supports as much, and an entry more than a learned link.
     trust = np.where(links.origin == Origin.DICTIONARY, 1, 0.5)
     weights = list(zip(links.right.tolist(), (trust * links.weight**0.5).tolist(), strict=True))
@@ -126,8 +118,7 @@ def top_concepts(fit: Fit, topic: int, topn: int) -> list[tuple[dict[str, str], 
     links = {}
     for a, b in permutations(columns, 2):
         every = links_from(fit, a, b)
-        shown = np.isin(every.left, top[a], kind="table") & is_credible(every)
-        links[a, b] = for_topics(every.select(np.flatnonzero(shown)))
+        links[a, b] = every.select(np.flatnonzero(np.isin(every.left, top[a], kind="table") & is_credible(every)))
     ranked = [(columns[name][term] * shares[name], name, term) for name in columns for term in top[name].tolist()]
     used: dict[str, list[int]] = {name: [] for name in columns}
     rows = []
