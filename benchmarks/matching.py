@@ -1,6 +1,7 @@
 """Accuracy and speed of matching, beside the published method and translated TF-IDF in gensim.
 
 python -m benchmarks.matching accuracy [SET ...]
+python -m benchmarks.matching pairs [SET ...]
 python -m benchmarks.matching speed [DOCUMENTS]
 """
 
@@ -127,49 +128,64 @@ def query_first_rank(task: Task, a: str, b: str) -> float:
     return float(np.mean(hits))
 
 
-def plain_first_rank(task: Task, a: str, b: str) -> float:
+def plain_best(task: Task, source: str, target: str) -> dict[str, str]:
+    """Each source document's best match by translated TF-IDF."""
     tokens = {
         language: list(task.model.tokenize([replace(d, text=f"{d.title or ''}\n{d.text}") for d in own], language))
         for language, own in task.documents.items()
     }
-    hits = []
-    for source, target in ((a, b), (b, a)):
-        best = TranslatedTfidf(tokens[target], task.model.concepts, source, target).best(tokens[source])
-        hits += [
-            query.id == task.documents[target][row].id for query, row in zip(task.documents[source], best, strict=True)
-        ]
-    return float(np.mean(hits))
-
-
-def pairing(task: Task, kept: tuple[slice, slice]) -> str:
-    """Precision and recall of the default threshold when each language keeps a part of the shuffled pairs."""
-    keys = sorted(document.id for document in next(iter(task.documents.values())))
-    random.Random(0).shuffle(keys)
-    chosen = [set(keys[part]) for part in kept]
-    texts = {
-        language: [document for document in own if document.id in ids]
-        for (language, own), ids in zip(task.documents.items(), chosen, strict=True)
-    }
-    right = [pair.source == pair.target for pair in indexed(task.model, texts).pairs(*texts)]
-    if counterparts := len(chosen[0] & chosen[1]):
-        return f"{sum(right) / max(len(right), 1):.3f} / {sum(right) / counterparts:.3f}"
-    return f"{len(right) / len(chosen[0]):.3f}"
+    best = TranslatedTfidf(tokens[target], task.model.concepts, source, target).best(tokens[source])
+    return {query.id: task.documents[target][row].id for query, row in zip(task.documents[source], best, strict=True)}
 
 
 def accuracy(*names: str) -> None:
-    print("set | match | query | TF-IDF | published | P / R, half of one side | of both | paired, no counterparts")
+    print("set | match | query | TF-IDF | published")
+    for name in names or TASKS:
+        task = TASKS[name]()
+        a, b = task.documents
+        ranks = (
+            first_rank(indexed(task.model, task.documents), a, b),
+            query_first_rank(task, a, b),
+            np.mean([key == best for way in ((a, b), (b, a)) for key, best in plain_best(task, *way).items()]),
+            first_rank(HeadlineTopicMatcher(task.documents, task.concepts), a, b),
+        )
+        print(name, *(f"{rank:.3f}" for rank in ranks), sep=" | ", flush=True)
+
+
+def thinned(task: Task, kept: tuple[slice, slice]) -> Task:
+    """Each language keeps a part of the shuffled pairs."""
+    keys = sorted(document.id for document in next(iter(task.documents.values())))
+    random.Random(0).shuffle(keys)
+    texts = {
+        language: [document for document in own if document.id in ids]
+        for (language, own), ids in zip(task.documents.items(), (set(keys[part]) for part in kept), strict=True)
+    }
+    return task._replace(documents=texts)
+
+
+def quality(task: Task, right: list[bool]) -> str:
+    """Precision and recall or, where no document has a counterpart, the share that was paired."""
+    first, second = ({document.id for document in own} for own in task.documents.values())
+    if not first & second:
+        return f"{len(right) / len(first):.3f}"
+    return f"{sum(right) / max(len(right), 1):.3f} / {sum(right) / len(first & second):.3f}"
+
+
+def pairs(*names: str) -> None:
+    def paired(task: Task, matcher: CrossLanguageIndex | HeadlineTopicMatcher) -> str:
+        return quality(task, [pair.source == pair.target for pair in matcher.pairs(*task.documents)])
+
+    print("set | half of one side: default | TF-IDF | published | half of both | no counterparts")
     for name in names or TASKS:
         task = TASKS[name]()
         a, b = task.documents
         half, third = len(task.documents[a]) // 2, len(task.documents[a]) // 3
-        ranks = (
-            first_rank(indexed(task.model, task.documents), a, b),
-            query_first_rank(task, a, b),
-            plain_first_rank(task, a, b),
-            first_rank(HeadlineTopicMatcher(task.documents, task.concepts), a, b),
-        )
-        parts = (np.s_[:, :half], np.s_[: 2 * third, third:], np.s_[:half, half:])
-        print(name, *(f"{rank:.3f}" for rank in ranks), *(pairing(task, kept) for kept in parts), sep=" | ", flush=True)
+        tasks = [thinned(task, kept) for kept in (np.s_[:, :half], np.s_[: 2 * third, third:], np.s_[:half, half:])]
+        ours, halved = [paired(own, indexed(own.model, own.documents)) for own in tasks], tasks[0]
+        back = plain_best(halved, b, a)
+        plain = quality(halved, [key == best for key, best in plain_best(halved, a, b).items() if back[best] == key])
+        published = paired(halved, HeadlineTopicMatcher(halved.documents, halved.concepts))
+        print(name, ours[0], plain, published, *ours[1:], sep=" | ", flush=True)
 
 
 def spliced(texts: list[list[str]], size: int) -> Iterator[list[str]]:
@@ -221,10 +237,12 @@ def speed(count: str = "100000") -> None:
     with Timer() as matching:
         hits = [found[0].id == key for key, found in index.match("en", "es")]
     with Timer() as pairing:
-        pairs = index.pairs("en", "es")
+        corpus = index.pairs("en", "es")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"{size:,} x {size:,}: add {adding}, match {matching}, pairs {pairing}; peak {peak:.2f} GB")
-    print(f"P@1 {np.mean(hits):.3f}; {len(pairs):,} pairs, {np.mean([p.source == p.target for p in pairs]):.3f} right")
+    print(
+        f"P@1 {np.mean(hits):.3f}; {len(corpus):,} pairs, {np.mean([p.source == p.target for p in corpus]):.3f} right"
+    )
     queries = list(spliced(tokens["en"], sample))
     with tempfile.TemporaryDirectory() as folder:
         index.save(path := Path(folder) / "index")
@@ -248,7 +266,13 @@ def speed(count: str = "100000") -> None:
     print(
         f"one query: {ours:.1f} ms, raw text {from_raw:.1f} ms; gensim {theirs:.1f} ms, {theirs / ours:.1f} times ours"
     )
+    if size == sample:
+        with Timer() as published:
+            first_rank(HeadlineTopicMatcher({"en": queries, "es": targets}, concepts), "en", "es")
+        print(f"published: {published}, {published.cpu / (adding.cpu + matching.cpu):.1f} times ours")
 
 
 if __name__ == "__main__":
-    {"accuracy": accuracy, "speed": speed}[sys.argv[1] if len(sys.argv) > 1 else "accuracy"](*sys.argv[2:])
+    {"accuracy": accuracy, "pairs": pairs, "speed": speed}[sys.argv[1] if len(sys.argv) > 1 else "accuracy"](
+        *sys.argv[2:]
+    )
