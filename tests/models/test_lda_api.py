@@ -100,6 +100,19 @@ def test_coherence_model_reads_a_view(measure):
     assert model.coherence({"es": texts}, measure, topn=8)["es"].value == pytest.approx(theirs, abs=1e-6)
 
 
+@pytest.mark.parametrize("measure", ["c_v", "c_npmi", "c_uci", "u_mass"])
+def test_coherence_is_never_nan_when_the_texts_lack_a_top_word(measure):
+    texts = [[token for token in text if token != word("es", 0, 0)] for text in TWO.texts["es"]]
+    coherence = trained(TWO).coherence({"es": texts}, measure, topn=5)["es"]
+    assert coherence.left_out == 1 and np.isfinite([coherence.value, *coherence.per_topic]).all()
+
+
+def test_a_minimum_probability_of_zero_lists_every_topic():
+    model = plain(alpha=1e-8, minimum_probability=0)
+    assert [topic for topic, _ in model[[(0, 10**6)]]] == list(range(THEMES))
+    assert len(model.get_term_topics(0)) == THEMES
+
+
 def test_gensims_other_tools_take_the_transformed_corpus(tmp_path):
     model, path = trained(ONE), str(tmp_path / "topics.mm")
     topics = model[[[], *BOWS]]
