@@ -1,6 +1,5 @@
 """Times the measures beside the tools that a user would otherwise pick: python -m benchmarks.evaluation"""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,18 +13,15 @@ from gensim_jointlda import JointLdaModel, measures
 from gensim_jointlda.evaluation.report import table
 
 from . import data
+from .timing import cpu_timed
 
 SMALL = 1000
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, float]:
-    """The value, and the best CPU time of up to five runs within a second."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 1:
-        start = time.process_time()
-        value = float(work())
-        times.append(time.process_time() - start)
-    return value, min(times)
+    """The value and its CPU time, which for quick work is the best of five runs."""
+    seconds, value = cpu_timed(work)
+    return float(value), seconds if seconds > 0.2 else cpu_timed(work, runs=5)[0]
 
 
 def row(name: str, size: int, ours: Callable[[], Any], theirs: Callable[[], Any], same: bool = True) -> list[str]:

@@ -6,8 +6,7 @@ The rows and the column for hspell appear where it is installed.
 
 import argparse
 import shutil
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +22,7 @@ from gensim_jointlda.text.morphology import read_conllu
 from gensim_jointlda.text.spelling import spell
 
 from . import data
+from .timing import cpu_timed
 
 SEEDS = (0, 1, 2)
 TOPICS, SWEEPS, TOP_LEMMAS = 128, 200, 15
@@ -32,11 +32,6 @@ NOUNS = ["NOUN", "PROPN"]
 CONTENT = {*NOUNS, "VERB", "ADJ"}
 # The treebank has no documents, but its sentences are in order.
 PASSAGE_WORDS = 300
-
-
-def timed(function: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
-    start = time.process_time()
-    return function(*arguments, **options), time.process_time() - start
 
 
 def train(prepared: Prepared, seed: int, topics: int = TOPICS) -> JointLdaModel:
@@ -176,10 +171,10 @@ def speed() -> None:
     print(f"\nMishneh Torah, {size:,} words: thousands a second")
     for name, analyser in {"without morphology": False, **ANALYSERS}.items():
         prepare_corpora({"he": texts[:1]}, morphology=analyser)
-        prepared, seconds = timed(prepare_corpora, {"he": texts}, morphology=analyser, progress=False)
+        seconds, prepared = cpu_timed(prepare_corpora, {"he": texts}, morphology=analyser, progress=False)
         print(f"  prepare_corpora, {name}: {size / seconds / 1000:.0f}")
         if analyser is True:
-            print(f"  choose_lemmas: {size / timed(train(prepared, 0).choose_lemmas, texts)[1] / 1000:.0f}")
+            print(f"  choose_lemmas: {size / cpu_timed(train(prepared, 0).choose_lemmas, texts)[0] / 1000:.0f}")
 
 
 def training() -> None:
@@ -188,7 +183,7 @@ def training() -> None:
         texts = {"he": data.documents(corpus, "he")}
         joint = prepare_corpora(texts, morphology=True, progress=False)
         inputs = (joint, replace(joint, concepts=None), prepare_corpora(texts, lemmatize=False, progress=False))
-        seconds = np.array([[timed(train, prepared, seed)[1] for prepared in inputs] for seed in SEEDS])
+        seconds = np.array([[cpu_timed(train, prepared, seed)[0] for prepared in inputs] for seed in SEEDS])
         same, alone = np.median(seconds[:, :1] / seconds[:, 1:], axis=0)
         print(
             f"\n{corpus}: joint {np.median(seconds[:, 0]):.2f} s, {same:.2f}x word forms on the same tokens, "

@@ -7,6 +7,7 @@ The usual recipe needs spaCy's small trained pipelines `en_core_web_sm` and `de_
 import resource
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -20,16 +21,14 @@ from gensim_jointlda.concepts import read_dictionaries
 from gensim_jointlda.text import Preparation, prepare_corpora
 
 from .data import SHARED, documents
+from .timing import cpu_timed, run_parts
 
 PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm"}
 CEDICT = "cedict_1_0_ts_utf-8_mdbg.txt.gz"
 
 
 def seconds(work: Callable[[], Iterable[object]]) -> float:
-    start = time.process_time()
-    for _ in work():
-        pass
-    return time.process_time() - start
+    return cpu_timed(lambda: deque(work(), maxlen=0))[0]
 
 
 def usual_recipe(language: str, texts: list[str]) -> Iterator[list[str]]:
@@ -104,6 +103,4 @@ def shared() -> None:
 
 
 if __name__ == "__main__":
-    for part in (memory, speed, throughput, shared):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
+    run_parts([memory, speed, throughput, shared], sys.argv[1:])

@@ -7,7 +7,6 @@ is already slower than the best one is stopped. Ours is the whole call, from lis
 import argparse
 import json
 import os
-import time
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -21,6 +20,7 @@ from gensim_jointlda.engine.local import LocalSampler
 
 from . import peers
 from .data import english_bags
+from .timing import timed
 
 CORPORA = {"long": "20newsgroups", "short": "ecnews"}
 PEERS = {"tomotopy": peers.tomotopy} | {
@@ -86,9 +86,7 @@ def compare(corpus: str, topics: int, threads: int, instruction_sets: list[str])
     sweeps, ours = sweeps_to(target, partial(train, workers=threads)), {}
     for name in instruction_sets:
         with mock.patch.dict(os.environ, JOINTLDA_ISA=name.removeprefix("best")):
-            start = time.perf_counter()
-            train(sweeps=sweeps, workers=threads)
-            ours[name] = time.perf_counter() - start
+            ours[name] = timed(partial(train, sweeps=sweeps, workers=threads))[0]
     peer = min(times, key=times.get)
     ratios = ", ".join(f"{name} {seconds:.2f} s = {times[peer] / seconds:.1f}x" for name, seconds in ours.items())
     others = ", ".join(f"{name} {seconds:.1f} s" for name, seconds in times.items() if seconds < np.inf)
