@@ -11,6 +11,9 @@ from .kernels import kernels, padded
 from .pooling import pool
 from .sampler import Sampler
 
+# A word's concepts count as this many of its own tokens.
+CONCEPT_TOKENS = 5
+
 
 class LanguageEstimate(NamedTuple):
     """Rows of topics are padded to whole vectors."""
@@ -50,12 +53,16 @@ class Snapshots:
         if sampler.priors.earlier is not None:
             word_counts = word_counts + sampler.priors.earlier
         tables = self._term_topics(sampler)
-        pooled = pool(tables, (sampler.totals + sampler.pseudo_tokens + 1).astype(np.float32), plans)
+        sizes = (sampler.totals + sampler.pseudo_tokens + 1).astype(np.float32)
+        pooled = pool(tables, sizes, plans)
         estimates = []
         for language, (table, group) in enumerate(zip(tables, groups, strict=True)):
             own = documents if np.array_equal(group, np.arange(documents.shape[0])) else documents[group]
             blend = _normalised(pooled[language], topics) if language in pooled else None
-            estimate = LanguageEstimate(table, word_counts[edges.words_of(language)], own, blend)
+            estimate = LanguageEstimate(table, word_counts[words := edges.words_of(language)], own, blend)
+            if blend is not None and not edges.lexicon.analysed[language]:
+                boosts = 0 if sampler.priors.boosts is None else sampler.priors.boosts[words].maximum(0)
+                _follow_own_tokens(table, estimate.word_counts + boosts, sizes[:, :topics], language)
             estimates.append(_in_words(estimate, sampler, language))
         return estimates
 
@@ -71,6 +78,22 @@ class Snapshots:
         if edges.is_plain and len(self.u) == 1:
             return [_normalised(concepts, topics)]
         return [_normalised(edges.term_weights(language) @ concepts, topics) for language in range(len(self.u))]
+
+
+def _follow_own_tokens(table: np.ndarray, counts: sparse.csr_array, sizes: np.ndarray, language: int) -> None:
+    """Move each word from its concepts' topics to those of its own tokens, which predict its language better.
+
+    Where the language has less than its share of a topic, that topic goes on reading through the translations.
+    """
+    topics = table[:, : sizes.shape[1]]
+    tied = topics * sizes[language]
+    tokens = tied.sum(axis=1, keepdims=True)
+    tied *= CONCEPT_TOKENS / tokens
+    own = counts.toarray() + tied
+    own *= tokens / own.sum(axis=1, keepdims=True)
+    trust = (sizes[language] / sizes.mean(axis=0)).clip(max=1)
+    topics *= 1 - trust
+    topics += own * (trust / own.sum(axis=0, dtype=float)).astype(np.float32)
 
 
 def _in_words(estimate: LanguageEstimate, sampler: Sampler, language: int) -> LanguageEstimate:

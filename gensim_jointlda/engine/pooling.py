@@ -14,7 +14,7 @@ from .growth.growing import Plans
 
 POOLED_SHARE = 0.95
 # A term with this many tokens knows its own topics well, and pools half as much.
-HALVING_TOKENS = 5000
+HALVING_TOKENS = 1500
 # Averaging flattens p(topic | term). This power gives back the contrast.
 SHARPENING = 0.4
 
