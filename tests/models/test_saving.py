@@ -2,10 +2,13 @@
 
 import copy
 import gzip
+import json
 import os
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +17,7 @@ from models.planted import ONE, THEMES, TWO, WORDS, same_model, trained, word
 from gensim_jointlda import ConceptMap, JointLdaModel
 from gensim_jointlda.common.array_file import write_arrays
 from gensim_jointlda.models.saving import FORMAT_VERSION, KIND
+from gensim_jointlda.text.sample import sample_texts
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +108,25 @@ def test_a_pickle_is_refused_unopened(tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
+def test_a_file_cannot_name_a_module_to_import(tmp_path, monkeypatch):
+    (tmp_path / "trap.py").write_text(f"open({str(tmp_path / 'sprung')!r}, 'w')")
+    monkeypatch.syspath_prepend(tmp_path)
+    meta, arrays = trained(ONE).to_arrays()
+    meta["languages"][0]["preparation"] = {"language": "en", "pipeline": "trap"}
+    write_arrays(tmp_path / "model", KIND, FORMAT_VERSION, meta, arrays)
+    with pytest.raises(ValueError, match="trap"):
+        JointLdaModel.load(tmp_path / "model").infer(["some text"])
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_threads_share_a_freshly_loaded_model_on_raw_text():
+    texts, path = [document.text for document in sample_texts()["en"]], Path(__file__).parent / "files/version1.model"
+    model = JointLdaModel.load(path, mmap="r")
+    with ThreadPoolExecutor(8) as pool:
+        rows = list(pool.map(lambda text: model.infer([text], "en")[0], texts))
+    np.testing.assert_array_equal(rows, JointLdaModel.load(path).infer(texts, "en"))
+
+
 def test_missing_newer_and_mismatched_files(full, tmp_path):
     with pytest.raises(FileNotFoundError):
         JointLdaModel.load(tmp_path / "model")
@@ -174,3 +197,15 @@ def test_an_inconsistent_header_never_reaches_a_kernel(full):
         is_refused(replaced(meta, path, new), arrays) for path in places(meta) for new in (None, -1, 1e300, "x", [[]])
     ]
     assert np.mean(outcomes) > 0.75
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_file_of_every_format_version_still_gives_its_answers(version):
+    path = Path(__file__).parent / "files" / f"version{version}.model"
+    model, answers = JointLdaModel.load(path, mmap="r"), json.loads(path.with_suffix(".json").read_text())
+    assert model.topic_names == answers["topic_names"]
+    assert [model.show_topic(topic, 1)[0][0] for topic in range(2)] == answers["top_words"]
+    for language, texts in answers["queries"].items():
+        np.testing.assert_allclose(model.infer(texts, language), answers["mixtures"][language], atol=1e-3)
+    model.update_texts(answers["queries"])
+    assert model.predict_labels(["A physician", "The players"], "en") == ["health", "sport"]
