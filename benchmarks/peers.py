@@ -52,11 +52,10 @@ def topica(sampler: str, job: Job, enough: Enough) -> Trace:
 
     priors = {"alpha_sum": job.alpha * job.topics, "beta": job.eta, "optimize_interval": 0}
     model = topica.LDA(job.topics, **priors, seed=0, num_threads=job.threads, sampler=sampler)
+    no_extras = {"num_samples": 1, "sample_interval": 1, "keep_theta_draws": False, "check_every": 0}
     corpus, trace, start = topica.Corpus.from_documents(job.texts), [], time.perf_counter()
     with suppress(KeyboardInterrupt):
-        model.fit(
-            corpus, iters=MOST_SWEEPS, progress=follow, progress_interval=STEP, keep_theta_draws=False, check_every=0
-        )
+        model.fit(corpus, iters=MOST_SWEEPS, progress=follow, progress_interval=STEP, **no_extras)
     return trace
 
 

@@ -47,8 +47,8 @@ class Snapshots:
     def estimate(self, sampler: Sampler, plans: Plans, groups: Sequence[np.ndarray]) -> list[LanguageEstimate]:
         """The estimate for each language."""
         edges, topics, scale = sampler.edges, sampler.topics, np.float32(1 / self.taken)
-        words, documents = sampler.mean_counts()
-        word_counts = _sparse(self.counts) * scale if words is None else _sparse(words)
+        by_word, documents = sampler.mean_counts()
+        word_counts = _sparse(self.counts) * scale if by_word is None else _sparse(by_word)
         word_counts.resize(word_counts.shape[0], topics)
         if sampler.priors.earlier is not None:
             word_counts = word_counts + sampler.priors.earlier
@@ -59,7 +59,8 @@ class Snapshots:
         for language, (table, group) in enumerate(zip(tables, groups, strict=True)):
             own = documents if np.array_equal(group, np.arange(documents.shape[0])) else documents[group]
             blend = _normalised(pooled[language], topics) if language in pooled else None
-            estimate = LanguageEstimate(table, word_counts[words := edges.words_of(language)], own, blend)
+            words = edges.words_of(language)
+            estimate = LanguageEstimate(table, word_counts[words], own, blend)
             if blend is not None and not edges.lexicon.analysed[language]:
                 boosts = 0 if sampler.priors.boosts is None else sampler.priors.boosts[words].maximum(0)
                 _follow_own_tokens(table, estimate.word_counts + boosts, sizes[:, :topics], language)
