@@ -45,7 +45,7 @@ class Resources(NamedTuple):
     def read(self, corpus: Any, words: int | None, name: str) -> Bags:
         """Read a corpus here, or let the workers read it."""
         if self.client is not None and isinstance(corpus, Shards):
-            return RemoteBags.survey(self.client, corpus, words, name)
+            return RemoteBags.survey(self.client, corpus, words, name, self.workdir)
         return Bags.read(corpus, words, name, self.progress, self.workdir)
 
     def check_room(self, bags: Sequence[Bags], rows: Rows, is_plain: bool) -> None:

@@ -4,7 +4,7 @@ import logging
 import pickle
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..priors import Priors, Tallies
 from ..sampler import Likelihood, Sampler
 from ..workspace import Workspace
 from .shard import Changes, carry_out, close_shards, open_shard
-from .sources import Source
+from .sources import Source, forget_parts
 
 logger = logging.getLogger(__name__)
 
@@ -35,12 +35,12 @@ def connected(client: Any) -> Iterator[Any]:
     import dask
 
     # Changes to the counts are larger than dask expects of a task's arguments.
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}), ExitStack() as stack:
         if isinstance(client, str):
-            with distributed.Client(client, set_as_default=False) as own:
-                yield own
-        else:
-            yield client
+            client = stack.enter_context(distributed.Client(client, set_as_default=False))
+        count_workers(client)
+        stack.callback(client.run, forget_parts, on_error="ignore")
+        yield client
 
 
 def count_workers(client: Any) -> int:

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..bags import Bags
 from ..edges import Edges
 from ..layout import Layout, Rows
 from ..local import LocalSampler
 from ..priors import Priors
 from ..sampler import Likelihood
 from ..workspace import Workspace
-from .sources import Source
+from .sources import ALREADY_READ, Source
 
 # The shards that this process keeps, with how many orders each has carried out.
 KEPT: dict[str, tuple["Shard", int]] = {}
@@ -85,10 +84,10 @@ class Shard:
 
     def _read(self, edges: Edges, priors: Priors) -> None:
         sizes = np.diff(edges.lexicon.word_starts).tolist()
-        bags = [
-            Bags.read(source.corpus, words, progress=False, folder=self._workspace.folder)
-            for source, words in zip(self._sources, sizes, strict=True)
-        ]
+        bags = []
+        for (part, _), words in zip(self._sources, sizes, strict=True):
+            bags.append(part.bags(words, self._workspace.folder))
+            ALREADY_READ.pop(part.key, None)
         if [len(part.lengths) for part in bags] != list(map(len, self._local_groups)):
             raise ValueError("A part of the corpus changed while it was in use. Keep its files as they are.")
         rows = Rows([part.lengths for part in bags], self._local_groups, len(priors.alpha), priors.allowed is not None)

@@ -1,9 +1,10 @@
 """Divides a corpus into shards, and lets the workers read corpora that are already in parts."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,9 @@ from scipy import sparse
 
 from ..bags import Bags, Corpus, check_tokens
 from ..layout import cut
+
+# What this worker has read for the driver, kept so that its shard need not read it again.
+ALREADY_READ: dict[str, Bags] = {}
 
 
 class Shards:
@@ -33,30 +37,42 @@ class RemoteBags(Bags):
     """What the driver knows of documents that only the workers read. `sizes` has each part's documents."""
 
     client: Any
-    parts: list[Corpus]
+    parts: list["Part"]
     sizes: list[int]
 
     @classmethod
-    def survey(cls, client: Any, shards: Shards, words: int | None, name: str) -> "RemoteBags":
-        found = client.gather([client.submit(partial(_survey, part, words, name), pure=False) for part in shards.parts])
+    def survey(cls, client: Any, shards: Shards, words: int | None, name: str, folder: Any) -> "RemoteBags":
+        parts = [Part(corpus, uuid.uuid4().hex) for corpus in shards.parts]
+        found = _on_workers(client, [partial(_survey, part, words, name, folder) for part in parts])
         frequencies = np.zeros(max(len(bags.frequencies) for bags in found), np.int64)
         for bags in found:
             frequencies[: len(bags.frequencies)] += bags.frequencies
         check_tokens(int(frequencies.sum()))
         lengths, entries = (np.concatenate([getattr(bags, name) for bags in found]) for name in ("lengths", "entries"))
-        return cls([], lengths, entries, frequencies, client, shards.parts, [len(bags.lengths) for bags in found])
+        return cls([], lengths, entries, frequencies, client, parts, [len(bags.lengths) for bags in found])
 
     def matrix(self, documents: np.ndarray | None = None) -> sparse.csr_array:
         chosen = zip(self.parts, self._by_part(documents, self.sizes), strict=True)
         words = len(self.frequencies)
-        futures = [self.client.submit(partial(_matrix, part, words, rows), pure=False) for part, rows in chosen]
-        return sparse.vstack(self.client.gather(futures), format="csr")
+        tables = _on_workers(self.client, [partial(_matrix, part, words, rows) for part, rows in chosen])
+        return sparse.vstack(tables, format="csr")
+
+
+class Part(NamedTuple):
+    """A corpus for a worker to read, unless it has the `key` in `ALREADY_READ`."""
+
+    corpus: Any
+    key: str = ""
+
+    def bags(self, words: int, folder: Any = None) -> Bags:
+        bags = ALREADY_READ.get(self.key) or Bags.read(self.corpus, words, progress=False, folder=folder)
+        return replace(bags, frequencies=np.pad(bags.frequencies, (0, words - len(bags.frequencies))))
 
 
 class Source(NamedTuple):
-    """A shard's documents in one language: a corpus, and each document's group among all groups."""
+    """A shard's documents in one language, and each document's group among all groups."""
 
-    corpus: Any
+    part: Part
     groups: np.ndarray
 
 
@@ -85,15 +101,26 @@ def divide(bags: Sequence[Bags], groups: Sequence[np.ndarray], workers: int) -> 
 
 def _source(bags: Bags, groups: np.ndarray, shard: int, documents: np.ndarray) -> Source:
     if isinstance(bags, RemoteBags):
-        return Source(bags.parts[shard] if shard < len(bags.parts) else [], groups[documents])
-    return Source(bags.matrix(documents), groups[documents])
+        return Source(bags.parts[shard] if shard < len(bags.parts) else Part([]), groups[documents])
+    return Source(Part(bags.matrix(documents)), groups[documents])
 
 
-def _survey(corpus: Corpus, words: int | None, name: str) -> Bags:
-    bags = Bags.read(corpus, words, name, progress=False)
-    bags.chunks.clear()
-    return bags
+def _on_workers(client: Any, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
+    """Each task's result, from the worker that will keep the shard of the same number if it can."""
+    homes = zip(tasks, cycle(sorted(client.nthreads())))
+    return client.gather(
+        [client.submit(task, workers=[home], allow_other_workers=True, pure=False) for task, home in homes]
+    )
 
 
-def _matrix(corpus: Corpus, words: int, documents: np.ndarray) -> sparse.csr_array:
-    return Bags.read(corpus, words, progress=False).matrix(documents)
+def _survey(part: Part, words: int | None, name: str, folder: Any) -> Bags:
+    ALREADY_READ[part.key] = Bags.read(part.corpus, words, name, progress=False, folder=folder)
+    return replace(ALREADY_READ[part.key], chunks=[])
+
+
+def _matrix(part: Part, words: int, documents: np.ndarray) -> sparse.csr_array:
+    return part.bags(words).matrix(documents)
+
+
+def forget_parts() -> None:
+    ALREADY_READ.clear()
