@@ -20,7 +20,7 @@ from gensim_jointlda import ConceptMap, JointLdaModel, Shards
 from gensim_jointlda.engine.cluster.driver import ClusterSampler
 from gensim_jointlda.engine.growth.growing import Growth
 
-from .timing import run_parts, timed
+from .timing import cpu_timed, run_parts, timed
 
 TOPICS, LENGTH, BATCH = 100, 120, 2000
 OPTIONS = {"num_topics": TOPICS, "alpha": 0.05, "eta": 0.01, "random_state": 0, "progress": False}
@@ -45,7 +45,7 @@ class Drawn:
 
 
 def _train_and_watch(tokens: int, on_disk: bool) -> tuple[float, int]:
-    """Seconds, and the peak of the memory that no file backs."""
+    """CPU seconds, and the peak of the memory that no file backs."""
     process, samples, done = psutil.Process(), [], threading.Event()
 
     def watch() -> None:
@@ -56,7 +56,7 @@ def _train_and_watch(tokens: int, on_disk: bool) -> tuple[float, int]:
 
     threading.Thread(target=watch, daemon=True).start()
     with tempfile.TemporaryDirectory() as folder:
-        seconds, _ = timed(
+        seconds, _ = cpu_timed(
             lambda: JointLdaModel(Drawn(tokens), sweeps=20, workdir=folder if on_disk else None, **OPTIONS)
         )
     done.set()
@@ -69,10 +69,7 @@ def tokens() -> None:
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             seconds, peak = pool.submit(_train_and_watch, size, on_disk).result()
         where = "with workdir" if on_disk else "in memory"
-        print(
-            f"{size:,} tokens {where}: {seconds:.1f} s, peak {peak / 1e6:,.0f} MB = {peak / size:.1f} bytes a token",
-            flush=True,
-        )
+        print(f"{size:,} tokens {where}: {seconds:.1f} s of CPU, peak {peak / 1e6:,.0f} MB", flush=True)
 
 
 def vocabulary() -> None:
