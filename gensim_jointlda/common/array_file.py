@@ -21,6 +21,7 @@ from .atomic import FilePath, atomic_open
 MAGIC = b"JOINTLDA"
 PREFIX = struct.Struct("<8sQI")  # magic, header length, header checksum
 ALIGNMENT = 64
+CSR_PARTS = ("data", "indices", "indptr")
 MOST_HEADER_BYTES = 1 << 28
 MOST_DECOMPRESSED_BYTES = 1 << 34
 BLOCK_BYTES = 1 << 22
@@ -78,6 +79,11 @@ def read_arrays(
 def damaged(path: FilePath, cause: object) -> ValueError:
     """The error for a file whose content is not what was saved."""
     return ValueError(f"{path} is truncated or damaged ({cause}). Copy it again, or save it anew.")
+
+
+def pack_matrix(name: str, matrix: Any) -> dict[str, np.ndarray]:
+    """A CSR matrix as three named arrays, for `write_arrays`."""
+    return {f"{name}/{part}": getattr(matrix, part) for part in CSR_PARTS}
 
 
 def pack_strings(strings: Sequence[str | int]) -> np.ndarray:

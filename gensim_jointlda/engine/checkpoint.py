@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..common.array_file import damaged, read_arrays, write_arrays
+from ..common.array_file import CSR_PARTS, damaged, pack_matrix, read_arrays, write_arrays
 from ..common.atomic import FilePath
 from .estimate import Snapshots
 from .links import Links
@@ -24,7 +24,6 @@ KIND, VERSION = "checkpoint", 1
 SHORTEST_INTERVAL = 10  # seconds
 # Saving takes at most about one part in this many of the run.
 WORK_PER_SAVE = 20
-CSR_PARTS = ("data", "indices", "indptr")
 
 
 class Checkpoint:
@@ -77,7 +76,7 @@ class Checkpoint:
         if sampler.word_sums is not None:
             arrays["word_sums"] = sampler.word_sums
         if sampler.group_sums is not None:
-            arrays |= {f"group_sums/{part}": getattr(sampler.group_sums, part) for part in CSR_PARTS}
+            arrays |= pack_matrix("group_sums", sampler.group_sums)
         return meta, arrays
 
     def _resume(self) -> None:

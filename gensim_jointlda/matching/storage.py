@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..common.array_file import damaged, pack_strings, read_arrays, unpack_strings, write_arrays
+from ..common.array_file import damaged, pack_matrix, pack_strings, read_arrays, unpack_strings, write_arrays
 from ..common.atomic import FilePath
 from ..models import JointLdaModel
 from .assignment import Neighbours
@@ -18,7 +18,6 @@ from .search import SIGNALS, Settings, checked_weights
 
 KIND = "index"
 FORMAT_VERSION = 1
-CSR_PARTS = ("data", "indices", "indptr")
 MODEL = "model/"
 
 
@@ -48,8 +47,7 @@ def write(path: FilePath, state: State) -> None:
             own |= comparison.neighbours[side]._asdict() if comparison.both_filled else {}
             tables |= {f"comparison{number}/{name}{side}": table for name, table in own.items()}
     for name in [name for name, table in tables.items() if sparse.issparse(table)]:
-        matrix = tables.pop(name)
-        tables |= {f"{name}/{part}": getattr(matrix, part) for part in CSR_PARTS}
+        tables |= pack_matrix(name, tables.pop(name))
     meta = {name: list(getattr(state, name)) for name in ("collections", "known", "comparisons")}
     window = state.settings.window if np.isfinite(state.settings.window) else None
     options = {"model": model_meta, "learn": state.learn, "weights": state.settings.weights, "window": window}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..common.array_file import pack_strings, unpack_strings
+from ..common.array_file import CSR_PARTS, pack_matrix, pack_strings, unpack_strings
 from ..concepts import ConceptMap, Coverage
 from ..concepts.concept_map import language_codes
 from ..engine.estimate import LanguageEstimate
@@ -24,7 +24,6 @@ from .vocabulary import dictionary_of
 KIND = "model"
 FORMAT_VERSION = 1
 COUNTS = ("num_docs", "num_pos", "num_nnz")
-CSR_PARTS = ("data", "indices", "indptr")
 LARGEST_COUNT = 1e15
 
 Arrays = dict[str, np.ndarray]
@@ -43,7 +42,7 @@ def fit_to_arrays(fit: Fit, ignore: Collection[str] = ()) -> tuple[dict[str, Any
         arrays |= _prefixed(f"links{number}", links._asdict())
     for number, pair in enumerate(fit.links):
         if pair in fit.plans:
-            arrays |= _matrix_arrays(f"plan{number}", fit.plans[pair])
+            arrays |= pack_matrix(f"plan{number}", fit.plans[pair])
     if fit.concepts is not None and "id2word" not in ignore:
         meta["concepts"], concept_arrays = fit.concepts.to_arrays()
         arrays |= _prefixed("concepts", concept_arrays)
@@ -106,7 +105,7 @@ def _language_to_arrays(part: LanguageFit, ignore: Collection[str]) -> tuple[dic
     arrays = {name: table for name, table in tables.items() if isinstance(table, np.ndarray)}
     for name, table in tables.items():
         if sparse.issparse(table):
-            arrays |= _matrix_arrays(name, table)
+            arrays |= pack_matrix(name, table)
     return meta, arrays
 
 
@@ -156,10 +155,6 @@ def _language_from_arrays(meta: Mapping[str, Any], arrays: Arrays, topics: int) 
         ids,
         None if meta["preparation"] is None else Preparation.from_config(meta["preparation"]),
     )
-
-
-def _matrix_arrays(name: str, table: sparse.csr_array) -> Arrays:
-    return _prefixed(name, {piece: getattr(table, piece) for piece in CSR_PARTS})
 
 
 def _matrix(arrays: Arrays, name: str, rows: int | None, columns: int, least: float = 0) -> sparse.csr_array:
