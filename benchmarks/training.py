@@ -34,7 +34,7 @@ TOLERANCE = 0.001
 def log_likelihood(sampler: LocalSampler) -> float:
     """log p(words, topics) per token, as MALLET and tomotopy report it."""
     alpha, topics = sampler.priors.alpha[0], sampler.topics
-    documents, words, totals = sampler.group_counts(), sampler.counts[sampler.counts > 0], sampler.totals[0, :topics]
+    documents, words, totals = sampler.group_counts(), sampler.counts.matrix().data, sampler.totals[0, :topics]
     value = 0.0
     for counts, sums, prior, size in (
         (documents.data, documents.sum(axis=1), alpha, topics),
@@ -50,8 +50,8 @@ def sweeps_to(target: float, train: partial) -> int:
     """From an untimed run."""
     sweep, counter = LocalSampler.sweep, count(1)
 
-    def watched(sampler: LocalSampler, measure: bool) -> object:
-        likelihood = sweep(sampler, measure)
+    def watched(sampler: LocalSampler, measure: bool, turning: bool) -> object:
+        likelihood = sweep(sampler, measure, turning)
         if (done := next(counter)) % 5 == 0 and done > SWEEPS // 2 and log_likelihood(sampler) >= target:
             raise StopIteration(done)
         return likelihood

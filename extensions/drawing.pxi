@@ -2,10 +2,14 @@
 #
 # Lane i holds the weights at positions i, i + 16, i + 32 ... A draw picks a lane by its sum, then a position in the
 # lane. Each step is a short loop over all the tokens, so the processor never waits for one token's result.
+#
+# Most tokens would draw the topic that they had. A turned draw makes that rarer: it lays the lanes' sums around a
+# circle, and goes about half way round from a random point of the token's own lane. That keeps the distribution
+# exactly with dense counts, and nearly with packed ones, whose order says a little about the token.
 
 from lanes cimport (
     first_bit, lanes, v_add, v_counts_less, v_from_short, v_gather, v_if_above, v_load, v_matches, v_mul, v_splat,
-    v_store, v_transpose,
+    v_store, v_sub, v_transpose,
 )
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 from records cimport LANES
@@ -13,6 +17,8 @@ from records cimport LANES
 
 cdef enum:
     SECTION = 128
+
+cdef float LEAST_TURN = 0.4
 
 
 cdef struct Dense:
@@ -35,12 +41,15 @@ cdef struct Draws:
     float* running[LANES]          # scratch: each lane's running sum
     float smoothing[LANES][LANES]  # packed: the lanes' sums of alpha * row
     float* sections[LANES]         # packed: the same for each SECTION of topics
-    int32_t own[LANES]             # packed: the token's topic, which its document still counts
+    int32_t own[LANES]             # the token's topic, which a packed document still counts
+    Py_ssize_t pinned_alpha        # packed, with labels: how far past `alpha` that of the pinned topics is
+    bint turning
     # Found:
     float sums[LANES][LANES]
     int32_t width[LANES]
     int32_t position[LANES]
     int32_t own_position[LANES]
+    float own_lane[LANES]
     int32_t topic[LANES]
     float target[LANES]
     float total[LANES]
@@ -91,8 +100,8 @@ cdef void weigh_dense(Draws* draws, Py_ssize_t tokens, Py_ssize_t width) noexcep
 
 
 cdef void weigh_packed(Draws* draws, Py_ssize_t tokens) noexcept nogil:
-    cdef Py_ssize_t token, at, width, own_position
-    cdef lanes sums
+    cdef Py_ssize_t token, at, width, own_position, pinned_alpha = draws.pinned_alpha
+    cdef lanes sums, counts, alpha
     cdef const uint32_t* entries
     cdef const float* row
     cdef float* running
@@ -107,18 +116,45 @@ cdef void weigh_packed(Draws* draws, Py_ssize_t tokens) noexcept nogil:
         while at < width:
             found = v_matches(entries + at, own)
             own_position |= (at + first_bit(found | 0x10000U)) & -<Py_ssize_t>(found != 0)
-            sums = v_add(sums, v_mul(v_counts_less(entries + at, own), v_gather(entries + at, row)))
+            counts = v_counts_less(entries + at, own)
+            if pinned_alpha:
+                alpha = v_gather(entries + at, draws.alpha[token] + pinned_alpha)
+                counts = v_if_above(v_mul(counts, alpha), v_splat(0), v_add(v_sub(counts, v_splat(1)), alpha), counts)
+            sums = v_add(sums, v_mul(counts, v_gather(entries + at, row)))
             v_store(running + at, sums)
             at += LANES
         v_store(draws.sums[token], v_add(sums, v_load(draws.smoothing[token])))
         draws.own_position[token] = own_position
 
 
-cdef void pick_lanes(Draws* draws, const Uniforms* uniforms) noexcept nogil:
+cdef void find_own_lanes(Draws* draws, Py_ssize_t tokens, Random* random, Counts* _kind) noexcept nogil:
+    """A packed document has part of a topic's weight in the lane of its entry, and the rest in the topic's lane."""
+    cdef Py_ssize_t token
+    cdef Uniforms uniforms
+    cdef float counts[LANES]
+    cdef float alpha[LANES]
+    cdef float listed[LANES]
+    for token in range(LANES):
+        draws.own_lane[token] = draws.own[token] & (LANES - 1)
+    if Counts is Packed:
+        uniforms = next_uniforms(random)
+        for token in range(LANES):
+            counts[token], alpha[token], listed[token] = 0, 0, draws.own_position[token] & (LANES - 1)
+        for token in range(tokens):
+            counts[token] = <int32_t>((<const uint32_t*>draws.document[token])[draws.own_position[token]] & 0xFFFF) - 1
+            alpha[token] = draws.alpha[token][draws.own[token]]
+        v_store(draws.own_lane, v_if_above(
+            v_load(counts), v_mul(v_load(uniforms.at), v_add(v_load(counts), v_load(alpha))),
+            v_load(listed), v_load(draws.own_lane),
+        ))
+
+
+cdef void pick_lanes(Draws* draws, Random* random) noexcept nogil:
     """Set each token's `total` weight, its lane as `position`, and a `target` below that lane's sum."""
     cdef lanes sums[LANES]
     cdef lanes before[LANES]
-    cdef lanes total = v_splat(0), target, lane = v_splat(0), lane_sum
+    cdef lanes total = v_splat(0), target, lane = v_splat(0), lane_sum, own
+    cdef Uniforms for_lane = next_uniforms(random), within_lane = next_uniforms(random)
     cdef float chosen[LANES]
     cdef Py_ssize_t index
     for index in range(LANES):
@@ -127,12 +163,23 @@ cdef void pick_lanes(Draws* draws, const Uniforms* uniforms) noexcept nogil:
     for index in range(LANES):
         before[index] = total
         total = v_add(total, sums[index])
-    target, lane_sum = v_mul(total, v_load(uniforms[0].at)), sums[0]
+    if draws.turning:
+        target, lane_sum, own = v_splat(0), sums[0], v_load(draws.own_lane)
+        for index in range(1, LANES):
+            target = v_if_above(v_splat(index), own, target, before[index])
+            lane_sum = v_if_above(v_splat(index), own, lane_sum, sums[index])
+        # Always the same turn could swing between two lanes for ever.
+        target = v_add(target, v_mul(total, v_splat(LEAST_TURN + (1 - 2 * LEAST_TURN) * peek_uniform(random))))
+        target = v_add(target, v_mul(lane_sum, v_load(for_lane.at)))
+        target = v_if_above(total, target, target, v_sub(target, total))
+    else:
+        target = v_mul(total, v_load(for_lane.at))
+    lane_sum = sums[0]
     for index in range(1, LANES):
         lane = v_if_above(before[index], target, lane, v_splat(index))
         lane_sum = v_if_above(before[index], target, lane_sum, sums[index])
     v_store(draws.total, total)
-    v_store(draws.target, v_mul(lane_sum, v_load(uniforms[1].at)))
+    v_store(draws.target, v_mul(lane_sum, v_load(within_lane.at)))
     v_store(chosen, lane)
     for index in range(LANES):
         draws.position[index] = <int32_t>chosen[index]
@@ -198,17 +245,17 @@ cdef void pick_packed(Draws* draws, Py_ssize_t tokens, int32_t topics) noexcept 
 
 
 cdef inline void draw_topics(
-    Draws* draws, Py_ssize_t tokens, Py_ssize_t width, Py_ssize_t topics, Random* random, Counts* _kind
+    Draws* draws, Py_ssize_t tokens, Py_ssize_t width, Py_ssize_t topics, Random* random, Counts* kind
 ) noexcept nogil:
     """Set `topic`, and `total`, the sum of the weights. Whatever the weights, a topic is in range."""
-    cdef Uniforms uniforms[2]
-    uniforms[0] = next_uniforms(random)
-    uniforms[1] = next_uniforms(random)
     if Counts is Dense:
         weigh_dense(draws, tokens, width)
-        pick_lanes(draws, uniforms)
-        pick_dense(draws, tokens, width, topics)
     else:
         weigh_packed(draws, tokens)
-        pick_lanes(draws, uniforms)
+    if draws.turning:
+        find_own_lanes(draws, tokens, random, kind)
+    pick_lanes(draws, random)
+    if Counts is Dense:
+        pick_dense(draws, tokens, width, topics)
+    else:
         pick_packed(draws, tokens, topics)

@@ -5,11 +5,13 @@
  *   v_swapped(a, bit)        lane i gets a[i ^ bit]
  *   v_blend(a, b, bit)       lane i gets b[i] if i & bit, else a[i]
  *   v_if_above(x, y, a, b)   a where x > y, else b
+ *   v_nonzero(p)             a bit for each of sixteen integers that is not zero
  *   v_matches(p, topic)      a bit for each packed entry, `topic << 16 | count`, of this topic with a count
  *   v_counts_less(p, topic)  the packed entries' counts, less one for this topic
  *   v_gather(p, row)         row[topic] for each packed entry; plain loads beat the gather instruction
  */
 #include <stdint.h>
+#include <string.h>
 
 #if defined(__AVX2__)
 #include <immintrin.h>
@@ -23,7 +25,8 @@ INLINE void prefetch(const void *address) { (void)address; }
 #else
 #define INLINE static inline __attribute__((always_inline))
 INLINE int first_bit(unsigned bits) { return __builtin_ctz(bits); }
-INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
+/* Without the empty statement, GCC drops any function that only prefetches. */
+INLINE void prefetch(const void *address) { __builtin_prefetch(address); __asm__ volatile(""); }
 #endif
 
 #define EACH_LANE for (int i = 0; i < 16; i++)
@@ -52,6 +55,10 @@ INLINE lanes v_blend(lanes a, lanes b, int bit) { return _mm512_mask_mov_ps(a, L
 INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) {
     return _mm512_mask_mov_ps(b, _mm512_cmp_ps_mask(x, y, _CMP_GT_OQ), a);
 }
+INLINE unsigned v_nonzero(const int32_t *p) {
+    __m512i values = _mm512_loadu_si512(p);
+    return _mm512_test_epi32_mask(values, values);
+}
 INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) {
     __m512i rest = _mm512_sub_epi32(_mm512_loadu_si512(p), _mm512_set1_epi32((int)(topic << 16 | 1)));
     return _mm512_cmplt_epu32_mask(rest, _mm512_set1_epi32(0xFFFF));
@@ -78,7 +85,9 @@ INLINE lanes halves(__m256 low, __m256 high) { lanes a = {low, high}; return a; 
 #define BLEND(a, b) (bit == 4 ? _mm256_blend_ps(a, b, 0xF0) \
     : bit == 2 ? _mm256_blend_ps(a, b, 0xCC) : _mm256_blend_ps(a, b, 0xAA))
 #define IF_ABOVE(half) _mm256_blendv_ps(b.half, a.half, _mm256_cmp_ps(x.half, y.half, _CMP_GT_OQ))
-#define MATCH_BITS(p) (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(half_matches(p, topic)))
+#define BITS(mask) (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(mask))
+#define MATCH_BITS(p) BITS(half_matches(p, topic))
+#define ZERO_BITS(p) BITS(_mm256_cmpeq_epi32(INTEGERS(p), _mm256_setzero_si256()))
 #define COUNTS_LESS(p) _mm256_cvtepi32_ps( \
     _mm256_add_epi32(_mm256_and_si256(INTEGERS(p), _mm256_set1_epi32(0xFFFF)), half_matches(p, topic)))
 
@@ -97,6 +106,7 @@ INLINE lanes v_blend(lanes a, lanes b, int bit) {
     return bit == 8 ? halves(a.low, b.high) : halves(BLEND(a.low, b.low), BLEND(a.high, b.high));
 }
 INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) { return halves(IF_ABOVE(low), IF_ABOVE(high)); }
+INLINE unsigned v_nonzero(const int32_t *p) { return (ZERO_BITS(p) | ZERO_BITS(p + 8) << 8) ^ 0xFFFF; }
 INLINE __m256i half_matches(const uint32_t *p, uint32_t topic) {
     __m256i rest = _mm256_sub_epi32(INTEGERS(p), _mm256_set1_epi32((int)(topic << 16 | 1)));
     return _mm256_cmpeq_epi32(rest, _mm256_min_epu32(rest, _mm256_set1_epi32(0xFFFE)));
@@ -128,6 +138,11 @@ INLINE float either(int first, float a, float b) {  /* A mask, since compilers w
     return x.value;
 }
 INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) { BY_LANE(either(x.at[i] > y.at[i], a.at[i], b.at[i])) }
+INLINE unsigned v_nonzero(const int32_t *p) {
+    unsigned bits = 0;
+    EACH_LANE bits |= (unsigned)(p[i] != 0) << i;
+    return bits;
+}
 INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) {
     unsigned bits = 0;
     EACH_LANE bits |= (unsigned)MATCHES << i;
@@ -142,6 +157,8 @@ ARITHMETIC(add, +)
 ARITHMETIC(sub, -)
 ARITHMETIC(mul, *)
 ARITHMETIC(div, /)
+
+INLINE void v_clear(int32_t *p) { memset(p, 0, 16 * sizeof *p); }
 
 /* The sum of the lanes, in every lane. */
 INLINE lanes v_total(lanes a) {

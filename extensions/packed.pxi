@@ -1,7 +1,7 @@
 # A document's topic counts as a short list, for when it uses few of many topics.
 #
 # Each 32-bit entry is `topic << 16 | count`. Entry 0 holds the number of topics in use where a topic would be, with a
-# count of 0. Unused entries are zero.
+# count of 0. Unused entries are zero. The topics of a document's labels are pinned to its list by a count of one more.
 
 from lanes cimport first_bit, v_matches
 from libc.stdint cimport uint32_t

@@ -44,3 +44,8 @@ cdef inline Uniforms next_uniforms(Random* random) noexcept nogil:
         random.state[2][lane] = c ^ (b << 9)
         random.state[3][lane] = (d << 11) | (d >> 21)
     return out
+
+
+cdef inline float peek_uniform(const Random* random) noexcept nogil:
+    """One number in [0, 1), from a part of the state that the next sixteen do not add up."""
+    return <float><int32_t>(random.state[1][0] >> 8) * <float>(1.0 / 16777216.0)

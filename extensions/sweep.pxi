@@ -14,18 +14,19 @@ from records cimport LANES, ROW_UNIT, Run, Token
 
 
 cdef struct Tables:
-    Py_ssize_t topics, width, languages, prior_step
+    Py_ssize_t topics, width, languages
     bint several_edges            # whether any word has more than one
-    float least_prior
     Token* tokens
     uint16_t* documents
     const float* alpha
-    const int32_t* alpha_row      # per document with labels; NULL without
+    const int32_t* alpha_row      # with labels, for every `row_step` units of `documents`; NULL without
+    uint32_t row_step
     const int32_t* first_edge     # per word
     const int32_t* edge_concept
     const float* edge_weight      # b_e
-    int32_t* counts               # n_kc, concept by concept
-    const float* prior            # beta_kc
+    Concepts concepts             # n_kc
+    Prior prior                   # beta_kc
+    const float* plain_prior      # a row of eta
     const float* reach            # B_cl
     const float* u
     const float* gain
@@ -33,59 +34,88 @@ cdef struct Tables:
     int32_t* totals               # n_k as this thread sees it
 
 
+cdef struct Edge:                 # rows of topics
+    int32_t* counts
+    const float* prior
+    float* units
+
+
 cdef struct Stream:
     Token* token
     Token* run_end
     int32_t* edge_counts          # of the token's edge
     float* edge_units
-    const int32_t* concepts       # of the word's edges
-    float* units
-    Py_ssize_t edges
+    Edge* edges                   # of the word
+    Py_ssize_t choices
     const Run* run
     const Run* last_run
+    float* scratch                # for the edges' units and priors
 
 
 cdef struct Sweep:
     Draws draws
     Stream streams[LANES]
     Tables t
+    Pool pool
     Py_ssize_t active
 
 
-cdef inline void aim(Sweep* sweep, Py_ssize_t index, const Token* token) noexcept nogil:
+cdef inline void aim(Sweep* sweep, Py_ssize_t index, const Token* token, Counts* _kind) noexcept nogil:
     """Point a draw at the token's document."""
+    cdef const float* alpha
     sweep.draws.document[index] = sweep.t.documents + <Py_ssize_t>token.row * ROW_UNIT
     if sweep.t.alpha_row != NULL:
-        sweep.draws.alpha[index] = (
-            sweep.t.alpha + sweep.t.alpha_row[token.row // <uint32_t>(sweep.t.width // ROW_UNIT)] * sweep.t.width
-        )
+        alpha = sweep.t.alpha + sweep.t.alpha_row[token.row // sweep.t.row_step] * sweep.t.width
+        if Counts is Dense:
+            sweep.draws.alpha[index] = alpha
+        elif alpha != sweep.draws.alpha[index]:
+            sweep.draws.alpha[index] = alpha
+            sum_smoothing(&sweep.draws, index, sweep.t.width)
 
 
-cdef inline void follow_edge(const Tables* t, Stream* stream, Py_ssize_t edge) noexcept nogil:
-    stream.edge_counts = t.counts + stream.concepts[edge] * t.width
-    stream.edge_units = stream.units + edge * t.width
+cdef inline void follow_edge(Stream* stream, Py_ssize_t edge) noexcept nogil:
+    stream.edge_counts, stream.edge_units = stream.edges[edge].counts, stream.edges[edge].units
+
+
+cdef inline void open_edges(Sweep* sweep, Stream* stream, Py_ssize_t word) noexcept nogil:
+    cdef Py_ssize_t edge, first = sweep.t.first_edge[word]
+    stream.choices = sweep.t.first_edge[word + 1] - first
+    for edge in range(stream.choices):
+        stream.edges[edge].counts = open_counts(&sweep.t.concepts, &sweep.pool, sweep.t.edge_concept[first + edge])
+        stream.edges[edge].units = stream.scratch + edge * sweep.t.width
+
+
+cdef inline void close_edges(Sweep* sweep, Py_ssize_t word) noexcept nogil:
+    cdef Py_ssize_t edge
+    if sweep.pool.rows != NULL:
+        for edge in range(sweep.t.first_edge[word], sweep.t.first_edge[word + 1]):
+            close_counts(&sweep.t.concepts, &sweep.pool, sweep.t.edge_concept[edge])
 
 
 cdef void build_row(const Tables* t, const Stream* stream, float* row) noexcept nogil:
     """Costs the word's edges times the topics."""
-    cdef Py_ssize_t edge, language, concept, at, width = t.width, languages = t.languages
+    cdef Py_ssize_t edge, concept, at, first = t.first_edge[stream.run.word], width = t.width, languages = t.languages
     cdef lanes weight, unit, divisor, part
     cdef const int32_t* counts
     cdef const float* prior
+    cdef const float* reach
     cdef float* units
+    cdef const float* u = t.u
     cdef const float* gain = t.gain
     cdef const float* offset = t.offset
     cdef const int32_t* totals = t.totals
-    for edge in range(stream.edges):
-        concept, units, at = stream.concepts[edge], stream.units + edge * width, 0
-        counts, prior = t.counts + concept * width, t.prior + concept * t.prior_step
-        weight = v_splat(t.edge_weight[t.first_edge[stream.run.word] + edge])
+    for edge in range(stream.choices):
+        concept, prior, at = t.edge_concept[first + edge], t.plain_prior, 0
+        if has_extras(&t.prior, concept):
+            prior = stream.scratch + (stream.choices + edge) * width
+            fill_prior(&t.prior, concept, width, <float*>prior)
+        stream.edges[edge].prior = prior
+        counts, units, reach = stream.edges[edge].counts, stream.edges[edge].units, t.reach + concept * languages
+        weight = v_splat(t.edge_weight[first + edge])
         while at < width:
-            divisor = v_splat(1)
-            for language in range(languages):
-                part = v_mul(v_load(t.u + language * width + at), v_splat(t.reach[concept * languages + language]))
-                divisor = v_add(divisor, part)
-            divisor = v_mul(divisor, v_add(v_from_int(totals + at), v_load(offset + at)))
+            divisor = v_add(v_from_int(totals + at), v_load(offset + at))
+            if languages:
+                divisor = v_mul(divisor, divisor_at(u + at, reach, languages, width))
             unit = v_div(v_mul(weight, v_load(gain + at)), divisor)
             part = v_mul(v_add(v_from_int(counts + at), v_load(prior + at)), unit)
             v_store(units + at, unit)
@@ -93,14 +123,13 @@ cdef void build_row(const Tables* t, const Stream* stream, float* row) noexcept 
             at += LANES
 
 
-cdef inline Py_ssize_t take_out(Sweep* sweep, Py_ssize_t index, const Token* token, Counts* _kind) noexcept nogil:
+cdef inline Py_ssize_t take_out(Sweep* sweep, Py_ssize_t index, const Token* token, Counts* kind) noexcept nogil:
     """Remove the token from the counts, and return its topic. A packed document keeps it until the draw is made."""
     cdef Py_ssize_t topic = token.topic
-    aim(sweep, index, token)
+    aim(sweep, index, token, kind)
     if Counts is Dense:
         sweep.draws.document[index][topic] -= 1
-    else:
-        sweep.draws.own[index] = topic
+    sweep.draws.own[index] = topic
     sweep.streams[index].edge_counts[topic] -= 1
     sweep.t.totals[topic] -= 1
     return topic
@@ -120,30 +149,31 @@ cdef inline void fetch_next(const Tables* t, const Token* token, Counts* _kind) 
 
 
 cdef inline void fetch_runs(const Tables* t, const Run* run, const Run* last) noexcept nogil:
-    """A run's counts are three lookups away, so each of the coming runs is brought one lookup nearer."""
-    cdef Py_ssize_t edge, block
-    if last - run < 3:
+    """A run's counts are four lookups away, so each of the coming runs is brought one lookup nearer."""
+    cdef Py_ssize_t edge, block, start
+    if last - run < 4:
         return
     prefetch(run + 8)
-    prefetch(t.first_edge + run[3].word)
-    prefetch(t.edge_concept + t.first_edge[run[2].word])
-    prefetch(t.edge_weight + t.first_edge[run[2].word])
+    prefetch(t.first_edge + run[4].word)
+    prefetch(t.edge_concept + t.first_edge[run[3].word])
+    prefetch(t.edge_weight + t.first_edge[run[3].word])
+    prefetch(t.concepts.start + t.edge_concept[t.first_edge[run[2].word]])
     for edge in range(t.first_edge[run[1].word], t.first_edge[run[1].word + 1]):
+        start = t.concepts.start[t.edge_concept[edge]]
         prefetch(t.reach + t.edge_concept[edge] * t.languages)
-        for block in range(min(t.width // LANES, 8)):
-            prefetch(t.counts + t.edge_concept[edge] * t.width + block * LANES)
+        for block in range(min(t.width // LANES, 8) if start < t.concepts.dense_cells else 3):
+            prefetch(t.concepts.cells + start + block * LANES)
 
 
 cdef void start_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil:
     cdef const Tables* t = &sweep.t
     cdef Stream* stream = &sweep.streams[index]
-    cdef Py_ssize_t first = t.first_edge[stream.run.word]
     stream.token = t.tokens + stream.run.start
     stream.run_end = stream.token + stream.run.size
-    stream.concepts, stream.edges = t.edge_concept + first, t.first_edge[stream.run.word + 1] - first
     fetch_runs(t, stream.run, stream.last_run)
     fetch_next(t, stream.token, kind)
-    follow_edge(t, stream, stream.token.edge)
+    open_edges(sweep, stream, stream.run.word)
+    follow_edge(stream, stream.token.edge)
     take_out(sweep, index, stream.token, kind)
     build_row(t, stream, sweep.draws.row[index])
     if Counts is Packed:
@@ -154,6 +184,7 @@ cdef void end_run(Sweep* sweep, Py_ssize_t index, Counts* kind) noexcept nogil:
     """Go on to the stream's next run. If it has none, the last stream takes its place."""
     cdef Py_ssize_t last = sweep.active - 1
     cdef Draws* draws = &sweep.draws
+    close_edges(sweep, sweep.streams[index].run.word)
     if sweep.streams[index].run != sweep.streams[index].last_run:
         sweep.streams[index].run += 1
         start_run(sweep, index, kind)
@@ -170,32 +201,29 @@ cdef void draw_edges(Sweep* sweep, Random* random) noexcept nogil:
 
     A token that keeps its topic may keep its edge, which leaves the posterior as it is. It does three times in four.
     """
-    cdef const Tables* t = &sweep.t
     cdef Uniforms uniforms = next_uniforms(random)
-    cdef bint everyone = random.state[0][0] >> 30 == 0
+    cdef bint everyone = peek_uniform(random) < 0.25
     cdef Stream* stream
-    cdef Py_ssize_t index, place, topic, at, edge, choosers = 0
+    cdef Py_ssize_t index, place, topic, edge, choosers = 0
+    cdef const Edge* rows
     cdef int32_t choosing[LANES]
     cdef float rest
     for index in range(sweep.active):
         stream = &sweep.streams[index]
         choosing[choosers] = index
-        choosers += (stream.edges > 1) & (everyone | (stream.token.topic != sweep.draws.topic[index]))
+        choosers += (stream.choices > 1) & (everyone | (stream.token.topic != sweep.draws.topic[index]))
     for place in range(choosers):
         index = choosing[place]
         stream, topic = &sweep.streams[index], sweep.draws.topic[index]
         rest, edge = uniforms.at[index] * sweep.draws.row[index][topic], 0
-        while edge < stream.edges - 1:
-            at = stream.concepts[edge]
-            rest -= (
-                (t.counts[at * t.width + topic] + t.prior[at * t.prior_step + topic])
-                * stream.units[edge * t.width + topic]
-            )
+        while edge < stream.choices - 1:
+            rows = stream.edges + edge
+            rest -= (rows.counts[topic] + rows.prior[topic]) * rows.units[topic]
             if rest < 0:
                 break
             edge += 1
         stream.token.edge = <uint16_t>edge
-        follow_edge(t, stream, edge)
+        follow_edge(stream, edge)
 
 
 cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:
@@ -225,10 +253,10 @@ cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:
         set_row(&sweep.draws, index, topic, sweep.draws.row[index][topic] + stream.edge_units[topic], kind)
         stream.token = token
         if sweep.t.several_edges:
-            follow_edge(&sweep.t, stream, token.edge)
+            follow_edge(stream, token.edge)
         topic = take_out(sweep, index, token, kind)
         unit = stream.edge_units[topic]
-        least = unit * sweep.t.least_prior  # Rounding must not eat the prior's share.
+        least = unit * sweep.t.prior.least  # Rounding must not eat the prior's share.
         set_row(&sweep.draws, index, topic, max(sweep.draws.row[index][topic] - unit, least), kind)
         fetch_next(&sweep.t, token, kind)
 

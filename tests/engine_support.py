@@ -7,11 +7,13 @@ import numpy as np
 from gensim_jointlda import ConceptMap
 from gensim_jointlda.engine.bags import Bags
 from gensim_jointlda.engine.edges import Edges
-from gensim_jointlda.engine.layout import Layout, Rows
+from gensim_jointlda.engine.layout import Layout
 from gensim_jointlda.engine.lexicon import Lexicon
 from gensim_jointlda.engine.links import resolve
 from gensim_jointlda.engine.local import LocalSampler
+from gensim_jointlda.engine.masks import Masks
 from gensim_jointlda.engine.priors import Priors
+from gensim_jointlda.engine.rows import Rows
 from gensim_jointlda.engine.workspace import Workspace
 
 LANGUAGES = ("en", "es")
@@ -36,9 +38,9 @@ def make_sampler(corpora, sizes, pairs=(), topics=2, alpha=0.5, eta=0.5, normali
     edges = Edges(lexicon, *resolve(concepts, lexicon), by_frequency=normalised)
     documents = np.cumsum([0, *map(len, corpora)])
     groups = [np.arange(start, stop) for start, stop in zip(documents, documents[1:], strict=False)]
-    rows = Rows([part.lengths for part in bags], groups, topics, dense="allowed" in priors)
+    priors = Priors(alpha * np.ones(topics), eta, **{"masks": Masks.none(topics)} | priors)
+    rows = Rows([part.lengths for part in bags], groups, priors.masks)
     layout = Layout(bags, rows, edges, Workspace())
-    priors = Priors(alpha * np.ones(topics), eta, **priors)
     sampler = LocalSampler(layout, priors, normalised, seed, workers, Workspace())
     sampler.connect(edges, np.ones(sum(sizes), bool))
     return sampler

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..common.arrays import ranks_within
+from ..concepts.tables import factorise
 from ..models.start import NO_LANGUAGE
 from ..text import Document
-from .packing import Data, largest_columns, ranks_within, sparse_matrix, to_json
+from .packing import Data, largest_columns, sparse_matrix, to_json
 from .survey import LONGEST_TEXT, Survey
 from .tables import language_name
 from .words import Vocabulary
@@ -84,7 +86,7 @@ class _Holding:
         mixtures = survey.mixtures[positions]
         rows, topics = np.nonzero(mixtures >= np.minimum(LEAST_SHARE, mixtures.max(axis=1))[:, None])
         shares = np.rint(mixtures[rows, topics] * WHOLE).astype(np.int64)
-        facts, fact_ids = _numbered(self._facts(positions.tolist()))
+        facts, fact_ids = factorise(self._facts(positions.tolist()))
         return {
             "total": len(survey),
             "summary": _summary(survey, len(positions), sum(compress(self.cut, flags))),
@@ -109,7 +111,7 @@ class _Holding:
 
     def _pack_texts(self, texts: list[Sequence[Piece]]) -> Data:
         """Texts repeat their pieces, so each is written once and a text is a sequence of numbers."""
-        pieces, sequence = _numbered(list(chain.from_iterable(texts)))
+        pieces, sequence = factorise(list(chain.from_iterable(texts)))
         pairs = [(piece, piece) if isinstance(piece, str) else piece for piece in pieces]
         return {
             "pieces": [text for text, _ in pairs],
@@ -168,12 +170,6 @@ def _located(tokens: Iterable[str], text: str) -> list[tuple[int, int, str]]:
                 taken[start:end] = b"\1" * len(spelling)
                 spans.append((start, end, token))
     return sorted(spans)
-
-
-def _numbered(items: list[Any]) -> tuple[list[Any], np.ndarray]:
-    """The distinct items, and each item's place among them."""
-    numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
-    return list(numbers), np.fromiter(map(numbers.__getitem__, items), np.int64, len(items))
 
 
 def _summary(survey: Survey, held: int, cut: int) -> str:

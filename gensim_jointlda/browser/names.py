@@ -9,7 +9,7 @@ import numpy as np
 
 from ..common.atomic import FilePath
 from ..common.reading import content_suffix, read_blocks, read_rows
-from ..common.spreadsheet import without_guard
+from ..common.writing import without_guard
 
 if TYPE_CHECKING:
     from ..models import JointLdaModel

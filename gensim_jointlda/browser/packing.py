@@ -15,14 +15,6 @@ def largest_columns(table: np.ndarray, count: int) -> np.ndarray:
     return np.argpartition(table, first, axis=1)[:, first:] if table.size else np.zeros((len(table), 0), np.int64)
 
 
-def ranks_within(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """Each item's place in its group, from 0 for the highest score."""
-    order = np.lexsort((-scores, groups))
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return ranks
-
-
 def sparse_matrix(rows: np.ndarray, columns: np.ndarray, values: np.ndarray, height: int) -> Data:
     """Cells, sorted by row, in compressed rows."""
     return {"starts": np.searchsorted(rows, np.arange(height + 1)), "columns": columns, "values": values}

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from ..common.progress import progress_bar
+from ..common.values import check_documents
 from ..measures import topic_coherence
 from ..text import Document
 from .packing import Data
@@ -41,8 +42,7 @@ class Survey:
             self.ids = model.document_ids(language) or list(range(len(self.mixtures)))
             self.lengths = model.training_lengths(language)[: len(self.mixtures)]
             return
-        if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
-            raise ValueError(f"The {language} documents must be a list or a stream. For a path, use read_documents.")
+        check_documents(documents, f"The {language!r} documents")
         # The page reads them again, for the texts that it chooses to hold.
         self.documents = list(documents) if isinstance(documents, Iterator) else documents
         self.ids = []

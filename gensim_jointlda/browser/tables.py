@@ -9,7 +9,7 @@ from babel import Locale
 
 from ..common.atomic import FilePath
 from ..common.extras import require
-from ..common.spreadsheet import write_csv
+from ..common.writing import write_csv
 from ..models.settings import by_language, whole
 from ..models.start import NO_LANGUAGE
 from .survey import Survey

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..common.arrays import ranks_within
 from ..engine.links import Origin
 from ..models.translation import is_credible, links_from
-from .packing import Data, largest_columns, ranks_within, sparse_matrix
+from .packing import Data, largest_columns, sparse_matrix
 
 if TYPE_CHECKING:
     from ..models import JointLdaModel
@@ -33,7 +34,7 @@ class Vocabulary:
             joint = forms.multiply(self.marginals).tocsr()
             self._word_of_token = joint.argmax(axis=1).ravel()
             self.counts = joint.T @ (part.frequencies / joint.sum(axis=1).ravel())
-        self.top = largest_columns(self.table.T, WORDS_PER_TOPIC)
+        self.top = np.concatenate([largest_columns(topic[None], WORDS_PER_TOPIC) for topic in self.table.T])
         order = np.argsort(-self.counts, kind="stable")
         self.held = order[(np.arange(len(order)) < PAGE_WORDS // len(model.languages)) | np.isin(order, self.top)]
         self.numbers = np.full(len(order), -1)

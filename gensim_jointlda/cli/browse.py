@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import SOURCES_HELP, ModelPath, Reading, check_output, load_model, option_groups
+from .options import SOURCES_HELP, ModelPath, check_output, load_model, option_groups
+from .reading import Reading
 
 
 @option_groups
@@ -22,11 +23,7 @@ def browse(
     if not sources and reading != Reading():
         raise ValueError("The options for reading documents need documents. Give them as in en=PATH.")
     loaded = load_model(model)
-    documents = None
-    if sources and len(loaded.languages) == 1 and not (reading.language or reading.detect_language):
-        sources = [f"{loaded.languages[0]}={source}" if Path(source).exists() else source for source in sources]
-    if sources:
-        documents = reading.for_model(loaded, sources).by_language(sources, dates=True)
+    documents = reading.in_languages_of(loaded, sources, dates=True) if sources else None
     print(loaded.browse(out, documents, title=title or model.stem, megabytes=megabytes).summary)
 
 

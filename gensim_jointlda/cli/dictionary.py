@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..common.languages import language_code
-from .options import Reading, check_output, comma_separated, option_groups, split_source
+from .options import check_output, comma_separated, option_groups, split_source
+from .reading import Reading
 from .text_options import Dictionaries, Preparing, read_concepts
 
 if TYPE_CHECKING:

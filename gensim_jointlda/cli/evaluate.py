@@ -10,20 +10,18 @@ from typer import Argument, Option
 from .options import (
     SOURCES_HELP,
     ModelPath,
-    Reading,
     Sources,
     check_output,
     comma_separated,
     load_model,
     option_groups,
-    split_source,
 )
+from .reading import Reading
 from .text_options import Dictionaries, Preparing, read_concepts
 from .train import Training
 
 if TYPE_CHECKING:
     from ..evaluation import Comparison, Report
-    from ..models import JointLdaModel
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON in place of the table.")]
 TopicCounts = Annotated[str, Option("--topics", "-k", metavar="K,K,...", help="The numbers of topics to compare.")]
@@ -57,7 +55,7 @@ def evaluate(
     from .. import evaluation
 
     loaded = load_model(model)
-    documents, texts = (_read(loaded, given, reading) if given else None for given in (sources, reference))
+    documents, texts = (reading.in_languages_of(loaded, given) if given else None for given in (sources, reference))
     scored = evaluation.score_intruder_answers(loaded, *answers) if answers else evaluation.Report()
     if questions:
         scored.notes.append(
@@ -102,13 +100,6 @@ def compare(
     from ..evaluation import compare_num_topics
 
     _print(compare_num_topics(documents, concepts, preparation=preparation, **options), as_json)
-
-
-def _read(model: "JointLdaModel", sources: list[str], reading: Reading) -> dict[str, Any]:
-    """Documents by language. A model of one language needs no LANG=."""
-    if len(model.languages) == 1 and not (reading.language or reading.detect_language):
-        sources = [source if split_source(source)[0] else f"{model.languages[0]}={source}" for source in sources]
-    return reading.for_model(model, sources).by_language(sources)
 
 
 def _print(result: "Report | Comparison", as_json: bool) -> None:

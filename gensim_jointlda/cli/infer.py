@@ -1,18 +1,16 @@
 """`jointlda infer`"""
 
-import json
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..common.atomic import atomic_open
 from ..common.progress import progress_bar
-from .options import ModelPath, Reading, Sources, check_output, load_model, option_groups
+from ..common.writing import write_json_lines
+from .options import ModelPath, Sources, check_output, load_model, option_groups
+from .reading import Reading
 
 if TYPE_CHECKING:
     from ..models import JointLdaModel
@@ -36,11 +34,7 @@ def infer(
     loaded = load_model(model)
     documents = chain.from_iterable(reading.for_model(loaded, sources).each(sources))
     with_language = len(sources) > 1 or Path(sources[0]).exists()
-    with (
-        atomic_open(out, "w", encoding="utf-8", errors="backslashreplace") if out else nullcontext(sys.stdout) as lines
-    ):
-        for row in _rows(loaded, progress_bar(documents, "Inferring", " documents"), with_language, labels):
-            lines.write(json.dumps(row, ensure_ascii=False) + "\n")
+    write_json_lines(out, _rows(loaded, progress_bar(documents, "Inferring", " documents"), with_language, labels))
 
 
 def _rows(model: "JointLdaModel", documents: Iterable["Document"], with_language: bool, labels: bool) -> Iterator[Any]:

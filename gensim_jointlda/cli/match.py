@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from .options import Reading, check_output, load_model, option_groups
+from .options import check_output, load_model, option_groups
+from .reading import Reading
 from .text_options import Dictionaries, read_concepts
 
 if TYPE_CHECKING:

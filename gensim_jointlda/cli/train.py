@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from .options import Reading, Sources, check_output, comma_separated, option_groups
+from .options import Sources, check_output, comma_separated, option_groups
+from .reading import Reading
 from .report import print_model
 from .text_options import Dictionaries, Preparing, read_concepts
 

@@ -6,7 +6,7 @@ import math
 import os
 import struct
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from mmap import ACCESS_COPY
 from mmap import mmap as allocate
@@ -21,7 +21,6 @@ from .atomic import FilePath, atomic_open
 MAGIC = b"JOINTLDA"
 PREFIX = struct.Struct("<8sQI")  # magic, header length, header checksum
 ALIGNMENT = 64
-CSR_PARTS = ("data", "indices", "indptr")
 MOST_HEADER_BYTES = 1 << 28
 MOST_DECOMPRESSED_BYTES = 1 << 34
 BLOCK_BYTES = 1 << 22
@@ -79,27 +78,6 @@ def read_arrays(
 def damaged(path: FilePath, cause: object) -> ValueError:
     """The error for a file whose content is not what was saved."""
     return ValueError(f"{path} is truncated or damaged ({cause}). Copy it again, or save it anew.")
-
-
-def pack_matrix(name: str, matrix: Any) -> dict[str, np.ndarray]:
-    """A CSR matrix as three named arrays, for `write_arrays`."""
-    return {f"{name}/{part}": getattr(matrix, part) for part in CSR_PARTS}
-
-
-def pack_strings(strings: Sequence[str | int]) -> np.ndarray:
-    """Strings as one array of bytes, for `write_arrays`."""
-    return np.frombuffer(json.dumps(list(strings), separators=(",", ":")).encode(), np.uint8)
-
-
-def unpack_strings(array: np.ndarray) -> list[str]:
-    """The inverse of `pack_strings`."""
-    try:
-        strings = json.loads(array.tobytes())
-    except RecursionError:
-        strings = None
-    if not isinstance(strings, list):
-        raise ValueError("an array of strings holds something else")
-    return strings
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """One code for each language, however a user spells it."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 # A script or a region, as in zh-Hant and pt_BR. Other suffixes name another language, as in zh-yue.
@@ -20,6 +21,16 @@ def language_code(name: str) -> str:
         return key
     locale = LOCALE.fullmatch(key)
     return _codes().get(locale[1] if locale else key, key)
+
+
+def language_codes(languages: Sequence[str]) -> tuple[str, ...]:
+    """The codes of several languages, which must differ."""
+    if isinstance(languages, str | set | frozenset):
+        raise ValueError(f"languages must list one language per column in order, such as ('en', 'es'): {languages!r}.")
+    codes = tuple(map(language_code, languages))
+    if len(set(codes)) < len(codes):
+        raise ValueError(f"The languages {tuple(languages)} name one language twice. Give each a different code.")
+    return codes
 
 
 @cache

@@ -4,15 +4,13 @@ The model is IBM Model 1 with the diagonal prior and the sparse update of Dyer, 
 Fast, and Effective Reparameterization of IBM Model 2". It takes the place of GIZA++ in the JointLDA paper.
 """
 
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .._native.alignment import expected_links
+from .._native.tokens import number_tokens
 from ..common.progress import progress_bar
 from .entries import Block
 from .tables import Pairs, factorise, fold
@@ -78,17 +76,16 @@ def _sides(*sides: Side) -> tuple[Side, Side]:
 
 def to_side(sentences: Sentences) -> Side:
     """Read the sentences once."""
-    index: dict[str, int] = defaultdict(count().__next__)
-    tokens, starts = array("i"), array("q", [0])
-    for sentence in sentences:
-        if isinstance(sentence, str):
-            raise ValueError(f"Each sentence must be a list of words, not the string {sentence[:40]!r}. Split it.")
-        tokens.extend(map(index.__getitem__, sentence))
-        starts.append(len(tokens))
-    if wrong := [word for word in index if not isinstance(word, str)]:
-        raise ValueError(f"Each sentence must be a list of words, but one holds {wrong[0]!r}.")
+    index: dict[str, int] = {}
+    starts, tokens = number_tokens(map(_words, sentences), {}, index, "Each sentence must be a list of words.")
     words, ids = factorise(list(map(fold, index)))
-    return Side(words, ids[np.asarray(tokens)], np.asarray(starts))
+    return Side(words, ids[tokens], starts)
+
+
+def _words(sentence: Sequence[str]) -> Sequence[str]:
+    if isinstance(sentence, str):
+        raise ValueError(f"Each sentence must be a list of words, not the string {sentence[:40]!r}. Split it.")
+    return sentence
 
 
 def _link_counts(source: Side, target: Side) -> "csr_array":

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.atomic import FilePath
-from ..common.languages import language_code
+from ..common.languages import language_code, language_codes
 from .alignment import THRESHOLD, aligned_pairs, to_side
 from .entries import IDENTIFIER, Analyses, Block, Entries
 from .files import Source, read_sources
@@ -305,21 +305,17 @@ def read_dictionaries(paths: Iterable[FilePath], samples: Mapping[str, Iterable[
     return ConceptMap._of((code for code in order if code in held), entries)
 
 
+def check_concepts(concepts: object) -> None:
+    """For an argument `concepts`, which may be None."""
+    if not isinstance(concepts, ConceptMap | None):
+        raise ValueError("concepts must be a ConceptMap: ConceptMap(pairs, languages) or ConceptMap.from_file(path).")
+
+
 def _source(path: FilePath) -> Source:
     named = re.fullmatch(r"([\w-]+(?:,[\w-]+)*)=(.+)", fspath(path))
     if named is None or Path(path).exists():
         return path, None
     return Path(named[2]).expanduser(), language_codes(named[1].split(","))
-
-
-def language_codes(languages: Sequence[str]) -> tuple[str, ...]:
-    """The codes of several languages, which must differ."""
-    if isinstance(languages, str | set | frozenset):
-        raise ValueError(f"languages must list one language per column in order, such as ('en', 'es'): {languages!r}.")
-    codes = tuple(map(language_code, languages))
-    if len(set(codes)) < len(codes):
-        raise ValueError(f"The languages {tuple(languages)} name one language twice. Give each a different code.")
-    return codes
 
 
 def _words(words: str | Iterable[str]) -> Iterable[str]:

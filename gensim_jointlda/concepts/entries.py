@@ -1,6 +1,7 @@
 """The content of a concept map in its one canonical form, so that equal sets are equal arrays."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common.array_file import pack_strings, unpack_strings
+from ..common.stored import Stored, flattened
 from .tables import Columns, Pairs, factorise, flipped, fold_all, ranked, select, unique_pairs
 
 Synset = tuple[tuple[str, str], ...]
@@ -122,32 +123,30 @@ class Entries:
         )
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        arrays = {f"words.{number}": pack_strings(words) for number, words in enumerate(self.words.values())}
+        arrays: dict[str, Any] = {f"words.{number}": words for number, words in enumerate(self.words.values())}
         for number, pairs in enumerate(self.pairs.values()):
             arrays |= {f"{name}.{number}": column for name, column in pairs._asdict().items()}
         forms = self.forms()
         arrays |= {
             "synset_sizes": np.array([len(synset) for synset in self.synsets], np.int32),
-            "synset_members": pack_strings([part for synset in self.synsets for member in synset for part in member]),
-            "forms": pack_strings([part for language, form, _ in forms for part in (language, form)]),
+            "synset_members": [part for synset in self.synsets for member in synset for part in member],
+            "forms": [part for language, form, _ in forms for part in (language, form)],
             "lemma_counts": np.array([len(lemmas) for *_, lemmas in forms], np.int32),
-            "lemmas": pack_strings([lemma for *_, lemmas in forms for lemma, _ in lemmas]),
+            "lemmas": [lemma for *_, lemmas in forms for lemma, _ in lemmas],
             "lemma_weights": np.array([weight for *_, lemmas in forms for _, weight in lemmas], np.float64),
         }
-        return {"words": list(self.words), "pairs": [list(key) for key in self.pairs]}, arrays
+        return {"words": list(self.words), "pairs": [list(key) for key in self.pairs]}, flattened(arrays)
 
     @classmethod
     def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "Entries":
-        words = {language: _strings(arrays[f"words.{number}"]) for number, language in enumerate(meta["words"])}
-        pairs = {}
-        for number, (a, b) in enumerate(meta["pairs"]):
-            pairs[a, b] = Pairs(*(arrays[f"{name}.{number}"] for name in Pairs._fields))
-            _check_pairs(pairs[a, b], len(words[a]), len(words[b]))
+        stored = Stored(arrays)
+        words = {language: stored.items(f"words.{number}") for number, language in enumerate(meta["words"])}
+        pairs = {(a, b): _read_pairs(stored, n, len(words[a]), len(words[b])) for n, (a, b) in enumerate(meta["pairs"])}
         if any(a >= b for a, b in pairs) or any(column != sorted(column) for column in words.values()):
             raise ValueError("its words are out of order")
-        members, forms = _strings(arrays["synset_members"]), _strings(arrays["forms"])
+        members, forms = stored.items("synset_members"), stored.items("forms")
         synsets = _groups(list(zip(members[::2], members[1::2], strict=True)), arrays["synset_sizes"])
-        lemmas = list(zip(_strings(arrays["lemmas"]), arrays["lemma_weights"].tolist(), strict=True))
+        lemmas = list(zip(stored.items("lemmas"), arrays["lemma_weights"].tolist(), strict=True))
         analyses = zip(forms[::2], forms[1::2], _groups(lemmas, arrays["lemma_counts"]), strict=True)
         return cls(words, pairs, synsets, _gathered_analyses(analyses))
 
@@ -202,13 +201,6 @@ def _gathered_analyses(analyses: Iterable[tuple[str, str, Iterable[tuple[str, fl
     return dict(gathered)
 
 
-def _strings(array: np.ndarray) -> list[str]:
-    strings = unpack_strings(array)
-    if not isinstance(strings, list) or set(map(type, strings)) - {str}:
-        raise ValueError("its words are not text")
-    return strings
-
-
 def _groups(items: list[Any], sizes: np.ndarray) -> list[tuple[Any, ...]]:
     if sizes.sum() != len(items) or (sizes < 1).any():
         raise ValueError("its group sizes do not match its words")
@@ -216,13 +208,10 @@ def _groups(items: list[Any], sizes: np.ndarray) -> list[tuple[Any, ...]]:
     return [tuple(items[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def _check_pairs(pairs: Pairs, left_size: int, right_size: int) -> None:
-    if [column.dtype for column in pairs] != [np.int32, np.int32, np.float64] or any(
-        column.shape != (len(pairs.left),) for column in pairs
-    ):
-        raise ValueError("its arrays have the wrong type or shape")
-    inside = (pairs.left >= 0) & (pairs.left < left_size) & (pairs.right >= 0) & (pairs.right < right_size)
-    if not (inside & (pairs.weight > 0) & np.isfinite(pairs.weight)).all():
-        raise ValueError("a pair is out of range")
-    if (np.diff(pairs.left.astype(np.int64) << 32 | pairs.right) <= 0).any():
+def _read_pairs(stored: Stored, number: int, left_size: int, right_size: int) -> Pairs:
+    left = stored.array(f"left.{number}", np.int32, None, within=(0, left_size - 1))
+    right = stored.array(f"right.{number}", np.int32, len(left), within=(0, right_size - 1))
+    weight = stored.array(f"weight.{number}", np.float64, len(left), within=(math.ulp(0), sys.float_info.max))
+    if (np.diff(left.astype(np.int64) << 32 | right) <= 0).any():
         raise ValueError("its pairs are out of order")
+    return Pairs(left, right, weight)

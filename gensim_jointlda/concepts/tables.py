@@ -6,12 +6,14 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress, repeat
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\ufeff]")
 MAX_PAIRS = 200_000_000
+
+Item = TypeVar("Item")
 
 
 class Pairs(NamedTuple):
@@ -74,9 +76,9 @@ def ranked(column: list[str]) -> tuple[list[str], np.ndarray]:
     return list(compress(words, is_new)), ranks
 
 
-def factorise(column: Sequence[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct words of a column, and the column as indices into them."""
-    index: dict[str, int] = {}
+def factorise(column: Sequence[Item]) -> tuple[list[Item], np.ndarray]:
+    """The distinct items of a column, and the column as indices into them."""
+    index: dict[Item, int] = {}
     first_rows = np.fromiter(map(index.setdefault, column, range(len(column))), np.int32, len(column))
     rank = np.cumsum(first_rows == np.arange(len(column)), dtype=np.int32) - 1
     return list(index), rank[first_rows]

@@ -11,6 +11,7 @@ from scipy import sparse
 from .._native import tables
 from ..common.atomic import FilePath
 from ..common.progress import progress_bar
+from ..common.values import is_iterable
 from .workspace import Workspace
 
 CHUNK_ENTRIES = 1 << 18
@@ -124,7 +125,7 @@ def _raw_chunks(corpus: Any, name: str) -> Iterator[tuple[np.ndarray, np.ndarray
         if sparse.issparse(corpus):
             yield from _matrix_chunks(corpus.tocsr())
             return
-        if not isinstance(corpus, Iterable) and not hasattr(corpus, "__getitem__"):
+        if not is_iterable(corpus):
             raise ValueError(f"Expected bags of words for {name}, as in [dictionary.doc2bow(tokens), ...]: {corpus!r}")
     documents, more = iter(corpus), True
     while more:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from ..common.array_file import CSR_PARTS, damaged, pack_matrix, read_arrays, write_arrays
+from ..common.array_file import MALFORMED, damaged, read_arrays, write_arrays
 from ..common.atomic import FilePath
+from ..common.stored import Stored, flattened
 from .estimate import Snapshots
 from .links import Links
 from .local import LocalSampler
@@ -51,6 +51,7 @@ class Checkpoint:
             sampler.normalised,
             priors.learn_alpha,
             priors.learn_eta,
+            priors.eta,
             sampler.seed,
         )
         digest = hashlib.sha256(repr(settings).encode())
@@ -60,7 +61,8 @@ class Checkpoint:
             sampler.alpha,
             sampler.alpha_row,
         ]
-        for array in (*arrays, sampler.prior, sampler.edges.concept, sampler.edges.weight):
+        arrays += flattened({"prior": sampler.prior.table, "masks": priors.masks.chosen}).values()
+        for array in (*arrays, priors.masks.of_group, sampler.edges.concept, sampler.edges.weight):
             digest.update(array.view(np.uint8).data)
         return digest.hexdigest()
 
@@ -68,19 +70,21 @@ class Checkpoint:
         sampler, snapshots = self.sampler, self.training.snapshots
         meta = {"run": self._run, "schedule": asdict(self.training.schedule), "eta": sampler.priors.eta}
         meta |= {"draws": sampler.draws, "remembered": sampler.remembered}
-        arrays = {"tokens": sampler.layout.tokens.view(np.uint16), "alpha": sampler.priors.alpha, "u": sampler.u}
-        arrays |= {"active": sampler.active, **sampler.edges.learned_weights()}
-        arrays |= {f"links/{name}": column for name, column in sampler.edges.links._asdict().items()}
+        tables: dict[str, Any] = {"tokens": sampler.layout.tokens.view(np.uint16), "alpha": sampler.priors.alpha}
+        tables |= {"u": sampler.u, "active": sampler.active, **sampler.edges.learned_weights()}
+        tables |= {
+            "links": sampler.edges.links._asdict(),
+            "word_sums": sampler.word_sums,
+            "group_sums": sampler.group_sums,
+        }
         if snapshots is not None:
-            arrays |= {"count_sums": snapshots.counts, "u_sums": snapshots.u}
-        if sampler.word_sums is not None:
-            arrays["word_sums"] = sampler.word_sums
-        if sampler.group_sums is not None:
-            arrays |= pack_matrix("group_sums", sampler.group_sums)
-        return meta, arrays
+            tables |= {"count_sums": snapshots.counts, "u_sums": snapshots.u}
+        return meta, flattened(tables)
 
     def _resume(self) -> None:
         meta, arrays = read_arrays(self.path, KIND, VERSION, mmap="r")
+        # The file is about to be replaced, so all that outlives this call is copied.
+        arrays = {name: array if name == "tokens" else np.array(array) for name, array in arrays.items()}
         if meta.get("run") != self._run:
             raise ValueError(
                 f"The checkpoint {self.path} is from a run with another corpus, dictionary, seed or options. Repeat "
@@ -88,16 +92,17 @@ class Checkpoint:
             )
         try:
             self._restore(meta, arrays)
-        except (ValueError, KeyError, TypeError, IndexError) as error:
+        except MALFORMED as error:
             raise damaged(self.path, error) from error
         logger.info("resumed from %s after sweep %i", self.path, self.training.schedule.done)
 
     def _restore(self, meta: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
         """Only topics and edges are taken for the tokens, and checked, so the kernel can trust the tables again."""
-        training, sampler = self.training, self.sampler
+        training, sampler, stored = self.training, self.sampler, Stored(arrays)
+        terms = len(sampler.edges.lexicon.term_language)
         history = [(sweep, value) for sweep, value in meta["schedule"]["history"]]
         training.schedule = Schedule(**meta["schedule"] | {"history": history})
-        edges = sampler.edges.with_links(Links(*(np.array(arrays[f"links/{name}"]) for name in Links._fields)))
+        edges = sampler.edges.with_links(Links.read(stored.under("links"), terms, terms))
         edges.set_learned_weights(arrays)
         training.wiring.adopt(edges)
         sampler.priors.alpha[:], sampler.priors.eta = arrays["alpha"], float(meta["eta"])
@@ -105,14 +110,11 @@ class Checkpoint:
         sampler.allocate(edges, np.array(arrays["active"], bool).reshape(sampler.active.shape))
         sampler.adopt_tokens(arrays["tokens"].view(sampler.layout.tokens.dtype))
         sampler.u[:] = arrays["u"]
-        if "count_sums" in arrays:
+        if "count_sums" in stored:
             snapshots = training.snapshots = Snapshots(sampler)
-            snapshots.taken, snapshots.counts[:] = sampler.remembered, arrays["count_sums"]
+            snapshots.taken, snapshots.counts = sampler.remembered, stored.matrix("count_sums", *snapshots.counts.shape)
             snapshots.u[:] = arrays["u_sums"]
-        if "word_sums" in arrays:
-            sampler.word_sums = sampler.word_counts()
-            sampler.word_sums[:] = arrays["word_sums"]
-        if "group_sums/data" in arrays:
-            parts = tuple(np.array(arrays[f"group_sums/{part}"]) for part in CSR_PARTS)
-            sampler.group_sums = sparse.csr_array(parts, (len(sampler.layout.rows.parts), sampler.topics))
-            sampler.group_sums.check_format()
+        if "word_sums" in stored:
+            sampler.word_sums = stored.matrix("word_sums", len(sampler.active), sampler.topics)
+        if "group_sums" in stored:
+            sampler.group_sums = stored.matrix("group_sums", len(sampler.layout.rows.parts), sampler.topics)

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from .lexicon import Lexicon, share_of
+from ..common.arrays import share_of
+from .lexicon import Lexicon
 from .links import Links, Synsets
 from .transport import Members, merged_concepts, paired_concepts, with_synsets
 
@@ -56,6 +57,10 @@ class Edges:
         """Which words have a translation."""
         shared = np.count_nonzero(self.reach, axis=1) > 1
         return np.bincount(self.word, shared[self.concept] * self.share) > 0.5
+
+    def most_tokens(self) -> np.ndarray:
+        """The tokens that could choose each concept."""
+        return np.bincount(self.concept, self.lexicon.frequencies[self.word], len(self.reach)).astype(np.int64)
 
     def reach_of(self, words: np.ndarray) -> np.ndarray:
         """`reach` over the edges of the chosen words only."""

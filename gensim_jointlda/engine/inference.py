@@ -7,8 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
+from ..common.arrays import rows_of
 from .bags import Chunk
 from .kernels import kernels
+from .topic_tables import SparseTable, Table
 
 # Entries times topics in one call to the kernel: enough to be worth a thread, and short enough for Ctrl-C.
 BATCH_CELLS = 1 << 21
@@ -18,7 +20,7 @@ BOUND_STEPS = 10
 class Inference(NamedTuple):
     """`word_topics` (words, topics) and `alpha` are padded to whole vectors."""
 
-    word_topics: np.ndarray
+    word_topics: Table
     alpha: np.ndarray
     topics: int
     iterations: int
@@ -29,11 +31,18 @@ class Inference(NamedTuple):
         gamma = np.empty((len(chunk.starts) - 1, len(self.alpha)), np.float32)
 
         def fill(rows: slice) -> None:
-            starts = chunk.starts[rows.start : rows.stop + 1]
+            starts, words, counts, table = chunk.starts[rows.start : rows.stop + 1], *chunk[1:], self.word_topics
+            if isinstance(table, SparseTable):
+                used, places = np.unique(words[starts[0] : starts[-1]], return_inverse=True)
+                starts, words, counts, table = (
+                    starts - starts[0],
+                    places.astype(np.int32),
+                    counts[starts[0] :],
+                    table[used],
+                )
             kernels().infer(
-                starts, chunk.words, chunk.counts, self.word_topics, self.alpha, self.iterations,
-                self.tolerance * self.topics, gamma[rows]
-            )  # fmt: skip
+                starts, words, counts, table, self.alpha, self.iterations, self.tolerance * self.topics, gamma[rows]
+            )
 
         batches = self._batches(chunk)
         if workers > 1 and len(batches) > 1:
@@ -81,7 +90,7 @@ class Inference(NamedTuple):
 
     def _entries(self, chunk: Chunk, rows: slice) -> tuple[sparse.csr_array, np.ndarray]:
         counts = chunk.matrix(len(self.word_topics))[rows]
-        return counts, np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+        return counts, rows_of(counts)
 
     def _batches(self, chunk: Chunk) -> list[slice]:
         size, documents = max(1, BATCH_CELLS // len(self.alpha)), len(chunk.starts) - 1

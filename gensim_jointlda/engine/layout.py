@@ -8,72 +8,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from .._native import tables
 from .bags import Bags
 from .edges import Edges
 from .kernels import LANES, width_of
+from .rows import Rows
 from .workspace import Workspace
 
 TOKEN = np.dtype([("row", np.uint32), ("topic", np.uint16), ("edge", np.uint16)])
 RUN = np.dtype([("start", np.int64), ("size", np.int32), ("word", np.int32)])
-ROW_UNIT = 16
-ROW_TOKENS = 65_534  # A moving token is counted twice for a moment.
 MOST_BLOCKS = 64
 SMALLEST_CELL = 8192
 LONGEST_RUN = 2048
 STREAM_TOKENS = 1024
-
-
-class Rows:
-    """Where documents keep their topic counts.
-
-    Translations form a group and share their counts. Counts are 16-bit, so a longer group deals its tokens evenly to
-    several rows.
-    """
-
-    def __init__(self, lengths: Sequence[np.ndarray], groups: Sequence[np.ndarray], topics: int, dense: bool) -> None:
-        self.groups, self.topics = groups, topics
-        group_lengths = np.bincount(np.concatenate(groups), np.concatenate(lengths)).astype(np.int64)
-        self.parts = np.maximum(1, -(-group_lengths // ROW_TOKENS))
-        self.first = np.concatenate(([0], np.cumsum(self.parts)))
-        row_lengths = np.repeat(-(-group_lengths // self.parts), self.parts)
-        self.most_entries = int(np.minimum(row_lengths, topics).sum())
-        self.packed = not dense and _packing_pays(row_lengths, topics)
-        if self.packed:
-            sizes = (np.minimum(row_lengths + 1, topics) // LANES + 1) * 2 * LANES // ROW_UNIT
-        else:
-            sizes = np.full(len(row_lengths), width_of(topics) // ROW_UNIT)
-        self.start = np.concatenate(([0], np.cumsum(sizes)))
-        self.size = int(self.start[-1]) * ROW_UNIT
-        if self.start[-1] >= 1 << 32:
-            raise ValueError("The documents' topic counts would take over 128 GB. Use fewer topics or documents.")
-
-    def counts(self, documents: np.ndarray) -> sparse.csr_array:
-        """The table `documents` as a matrix of rows by topics."""
-        starts = np.empty(len(self.start), np.int64)
-        topics, counts = (np.empty(self.most_entries + 1, dtype) for dtype in (np.int32, np.float32))
-        tables.list_document_counts(documents, self.start, self.packed, self.topics, starts, topics, counts)
-        size = starts[-1]
-        shape = (len(starts) - 1, self.topics)
-        return sparse.csr_array((counts[:size], topics[:size], starts.astype(np.int32)), shape)
-
-    def by_group(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """`counts` with each group's rows added up."""
-        rows = self.first[-1]
-        if rows == len(self.parts):
-            return counts
-        return sparse.csr_array((np.ones(rows, np.float32), np.arange(rows), self.first)) @ counts
-
-    def lengths(self, documents: np.ndarray) -> np.ndarray:
-        """The tokens that each row of the table counts."""
-        return tables.sum_document_counts(documents, self.start, self.packed)
-
-    def sort(self, documents: np.ndarray) -> None:
-        """Give packed counts the one order that does not depend on their history."""
-        if self.packed:
-            tables.sort_packed(documents, self.start)
 
 
 class Grid(NamedTuple):
@@ -149,14 +97,6 @@ def _runs(starts: np.ndarray, sizes: np.ndarray, words: np.ndarray, longest: int
     runs["start"], runs["word"] = np.repeat(starts, pieces) + skipped, np.repeat(words, pieces)
     runs["size"] = np.minimum(np.repeat(sizes, pieces) - skipped, longest)
     return runs
-
-
-def _packing_pays(lengths: np.ndarray, topics: int) -> bool:
-    """Compare the cost of a token, in dense vectors. A document uses about length ** 0.7 topics."""
-    if not lengths.any():
-        return False
-    packed_vectors = np.minimum(lengths**0.7, topics) // LANES + 1
-    return bool(9 + 1.5 * np.average(packed_vectors, weights=lengths) < topics / LANES)
 
 
 def _count_blocks(frequencies: np.ndarray, edges: np.ndarray, topics: int) -> int:

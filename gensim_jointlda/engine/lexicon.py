@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..common.arrays import share_of
 from ..common.languages import language_code
 from ..concepts import ConceptMap, fold
 
@@ -84,11 +85,6 @@ class Lexicon:
         """One value per path, as a matrix of the language's words by its terms."""
         matrix = sparse.csr_array((values.astype(np.float32), (self.paths.word, self.paths.term)))
         return matrix[self.words_of(language), self.terms_of(language)]
-
-
-def share_of(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Each value over the sum of its group."""
-    return values / np.bincount(groups, values)[groups]
 
 
 def _paths(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common.stored import LARGEST, Stored
 from ..concepts import ConceptMap, fold
 from .lexicon import Lexicon
 
@@ -41,6 +42,17 @@ class Links(NamedTuple):
         links = cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
         links = links.select(np.argsort(links.origin, kind="stable"))
         return links.select(np.unique(links.left << 32 | links.right, return_index=True)[1])
+
+    @classmethod
+    def read(cls, stored: Stored, left_terms: int, right_terms: int) -> "Links":
+        """From a file, checked."""
+        left = stored.array("left", np.int64, None, within=(0, left_terms - 1))
+        return cls(
+            left,
+            stored.array("right", np.int64, len(left), within=(0, right_terms - 1)),
+            stored.array("weight", np.float64, len(left), within=(0, LARGEST)),
+            stored.array("origin", np.int8, len(left), within=(min(Origin), max(Origin))),
+        )
 
     def select(self, chosen: np.ndarray) -> "Links":
         return Links(*(column[chosen] for column in self))

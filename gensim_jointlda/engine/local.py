@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 
 import numpy as np
 from scipy import sparse
 
 from .._native import tables
+from .counts import listed_rows
 from .kernels import aligned_zeros, kernels, padded
 from .layout import Layout
 from .priors import Priors, Tallies
@@ -28,11 +30,10 @@ class LocalSampler(Sampler):
         super().__init__(priors, normalised, workspace)
         self.layout, self.seed, self.draws = layout, seed, 0
         self.documents = workspace.zeros(layout.rows.size, np.uint16)
-        self.alpha_row = (
-            np.zeros(1, np.int32) if priors.mask_of is None else np.repeat(priors.mask_of, layout.rows.parts)
-        )
+        self.alpha_row, self._allowed = layout.rows.alpha_rows(), padded(priors.masks.table(layout.rows.packed))
+        self.alpha = aligned_zeros(self._allowed.shape, np.float32)
         self.remembered = 0
-        self.word_sums: np.ndarray | None = None
+        self.word_sums: sparse.csr_array | None = None
         self.group_sums: sparse.csr_array | None = None
         self._placed: np.ndarray | None = None
         self._workers = min(workers, max(grid.blocks for grid in layout.grids))
@@ -40,11 +41,17 @@ class LocalSampler(Sampler):
 
     def take_priors(self) -> None:
         super().take_priors()
-        self.alpha = padded(self.priors.document_table())
-        self._prior_sums = self.prior.sum(axis=0, dtype=float) * (len(self.counts) // len(self.prior))
+        self.set_heat(self.heat)
+        self._extra_sums = self.prior.table.sum(axis=0, dtype=float)
         self._kernels = [kernels().Kernel(self, aligned_zeros) for _ in range(self._workers)]
 
+    def set_heat(self, heat: float) -> None:
+        super().set_heat(heat)
+        np.multiply(self._allowed, padded(self.priors.at(heat)[0]), out=self.alpha)
+
     def place(self) -> None:
+        if self._placed is None:
+            self._pin()
         waiting = self.active if self._placed is None else self.active & ~self._placed
         if self._placed is None and self.priors.boosts is not None and self.priors.earlier is None:
             # Seed words go first and their documents follow. From a random start, chance outvotes a few words.
@@ -71,8 +78,8 @@ class LocalSampler(Sampler):
 
     def recount(self) -> None:
         """Fill the tables, which `allocate` has emptied, from the tokens."""
-        if self._placed is not None:
-            self.documents[:] = 0
+        self.documents[:] = 0
+        self._pin()
         for language, runs in self._batches(self.active):
             self._kernels[0].count_in_documents(runs)
             self._kernels[0].count_in_concepts(runs, self.totals[language])
@@ -80,33 +87,34 @@ class LocalSampler(Sampler):
         self._placed, self._row_lengths = self.active, self.layout.rows.lengths(self.documents)
         self._diagonals = [grid.diagonals(self.active) for grid in self.layout.grids]
 
-    def sweep(self, measure: bool = False) -> Likelihood | None:
+    def sweep(self, measure: bool = False, turning: bool = False) -> Likelihood | None:
         log_weight = 0.0
         for language, diagonals in enumerate(self._diagonals):
             gain, offset = self._scale(language)
-            seed = self._next_seed()
-            for cells in filter(None, diagonals):
-                log_weight += self._sample_diagonal(cells, gain, offset, language, seed, measure)
+            sample = partial(self._sample_diagonal, language, gain, offset, self._next_seed(), measure, turning)
+            log_weight += sum(map(sample, filter(None, diagonals)))
         if not measure:
             return None
         # The order of packed counts affects the draws. A run that resumes from here will find this order again.
         self.layout.rows.sort(self.documents)
-        lengths, alpha_sums = self._row_lengths, self.alpha.sum(axis=1, dtype=float)[self.alpha_row]
+        lengths, alpha_sums = (
+            self._row_lengths,
+            self.priors.masks.sums(self.priors.at(self.heat)[0])[self.layout.rows.mask],
+        )
         divisors = (lengths * np.log(np.maximum(lengths - 1, 0) + alpha_sums)).sum()
         return Likelihood(float(log_weight - divisors), int(lengths.sum()))
 
-    def word_counts(self, table: np.ndarray | None = None) -> np.ndarray:
-        if table is None:
-            table = self.workspace.zeros((len(self.active), self.counts.shape[1]), np.float32)
-        for _, runs in self._batches(self.active):
-            self._kernels[0].count_in_words(runs, table)
-        return table
+    def word_counts(self) -> sparse.csr_array:
+        runs = np.concatenate([grid.runs_of(self.active) for grid in self.layout.grids])
+        runs = runs[np.argsort(runs["word"], kind="stable")]
+        write = partial(self._kernels[0].count_in_words, runs)
+        return listed_rows(self.edges.lexicon.frequencies, self.topics, write).astype(np.float32)
 
     def group_counts(self) -> sparse.csr_array:
         return self.layout.rows.by_group(self.layout.rows.counts(self.documents))
 
     def tallies(self) -> Tallies:
-        return Tallies.of(self.layout.rows.counts(self.documents), self.alpha_row)
+        return Tallies.of(self.layout.rows.counts(self.documents), self.layout.rows.mask)
 
     def edge_tokens(self) -> np.ndarray:
         tokens = np.zeros(len(self.edges.concept), np.int64)
@@ -117,28 +125,35 @@ class LocalSampler(Sampler):
     def remember(self) -> None:
         self.remembered += 1
         if not self.edges.is_plain:
-            self.word_sums = self.word_counts(self.word_sums)
+            self.word_sums = self.word_counts() + (0 if self.word_sums is None else self.word_sums)
         if self.layout.rows.most_entries <= MOST_AVERAGED_ENTRIES:
             self.group_sums = self.group_counts() + (0 if self.group_sums is None else self.group_sums)
 
-    def mean_counts(self) -> tuple[np.ndarray | None, sparse.csr_array]:
+    def mean_counts(self) -> tuple[sparse.csr_array | None, sparse.csr_array]:
         states = np.float32(self.remembered)
         groups = self.group_counts() if self.group_sums is None else self.group_sums / states
         if self.edges.is_plain:
             return None, groups
         return self.word_counts() if self.word_sums is None else self.word_sums / states, groups
 
+    def _pin(self) -> None:
+        if (pinned := self.layout.rows.pinned) is not None:
+            self._kernels[0].pin(
+                self.layout.rows.start, pinned.indptr.astype(np.int64), pinned.indices.astype(np.int32)
+            )
+
     def _scale(self, language: int) -> tuple[np.ndarray, np.ndarray]:
         """A topic's weight is scaled by gain / (its tokens in this language + offset). Padding has no gain."""
         if self.normalised:
             gain, offset = self.u[language], self.pseudo_tokens[language] + 1
         else:
-            gain, offset = np.ones(self.topics), self._prior_sums + (self.totals.sum(axis=0) - self.totals[language])
+            others = (self.totals.sum(axis=0) - self.totals[language])[: self.topics]
+            gain, offset = np.ones(self.topics), len(self.counts) * self.prior.eta + self._extra_sums + others
         return padded(gain[: self.topics]), padded(offset[: self.topics], fill=1)
 
     def _sample_diagonal(
-        self, cells: list[tuple[int, np.ndarray]], gain: np.ndarray, offset: np.ndarray, language: int,
-        seed: int, measure: bool,
+        self, language: int, gain: np.ndarray, offset: np.ndarray, seed: int, measure: bool, turning: bool,
+        cells: list[tuple[int, np.ndarray]],
     ) -> float:  # fmt: skip
         totals, streams = self.totals[language], self.layout.grids[language].streams
         seen = np.empty((len(cells), 2 * len(totals)), np.int32)[:, : len(totals)]  # Gaps keep threads apart.
@@ -148,7 +163,7 @@ class LocalSampler(Sampler):
         def work(sample: Callable[..., float]) -> None:
             while (index := next(queue)) < len(cells):
                 cell, runs = cells[index]
-                log_weights[index] = sample(runs, streams, gain, offset, seen[index], seed, cell, measure)
+                log_weights[index] = sample(runs, streams, gain, offset, seen[index], seed, cell, measure, turning)
 
         others = [self._pool.submit(work, kernel.sample) for kernel in self._kernels[1 : len(cells)]]
         work(self._kernels[0].sample)

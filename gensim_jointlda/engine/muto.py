@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+from ..common.arrays import row_shares
 from .edges import Edges
 from .growth.contexts import Sample, pair_products
 from .growth.spelling import similar_spellings
@@ -58,8 +59,7 @@ class MatchingWiring(Wiring):
         """How much better each term's topics predict its partner's than the background does, in nats."""
         groups, tokens = sampler.group_counts(), []
         for sample in self._samples:
-            counts = groups[sample.groups]
-            mixtures = sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts
+            mixtures = row_shares(groups[sample.groups])
             tokens.append((sample.counts.minimum(1).T @ mixtures).toarray())
         backgrounds = [(table.sum(axis=0) + 1) / (table.sum() + table.shape[1]) for table in tokens]
         topics = np.vstack([table + background for table, background in zip(tokens, backgrounds, strict=True)])

@@ -5,12 +5,16 @@ Averaging p(topic | term) over them cancels much of the noise that makes a docum
 It also lends a word the other senses of its translation, which is why topics are not shown this way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from ..common.arrays import row_shares
 from .growth.growing import Plans
+from .topic_tables import Table, background_of, built, mixed, normalised
 
 POOLED_SHARE = 0.95
 # A term with this many tokens knows its own topics well, and pools half as much.
@@ -19,51 +23,43 @@ HALVING_TOKENS = 1500
 SHARPENING = 0.4
 
 
-def pool(term_topics: Sequence[np.ndarray], sizes: np.ndarray, plans: Plans) -> dict[int, np.ndarray]:
-    """The (terms, topics) tables of the languages in `plans`, up to a factor per topic. `sizes` are in tokens."""
-    if not plans:
-        return {}
-    towards = [
-        (a, b, _rows_to_one(matrix))
-        for (first, second), plan in plans.items()
-        for a, b, matrix in ((first, second, plan), (second, first, plan.T.tocsr()))
-    ]
-    own = [table * size for table, size in zip(term_topics, sizes, strict=True)]
-    tokens = list(map(_to_shares, own))
-    # Every language reads the same blend of its own and the others' topics, through its own translations.
-    blend = _translated(own, towards, own)
-    for theirs, mine in zip(blend, own, strict=True):
-        theirs += mine
-        theirs /= 2
-    pooled = dict(enumerate(_translated(blend, towards, own)))
-    for language, table in pooled.items():
-        share = POOLED_SHARE * HALVING_TOKENS / (HALVING_TOKENS + tokens[language])
+def pool(term_topics: Sequence[Table], sizes: np.ndarray, plans: Plans) -> dict[int, Table]:
+    """p(term | topic) for the languages in `plans`, pooled. `sizes` has each language's tokens in each topic."""
+    towards: dict[int, dict[int, sparse.csr_array]] = {}
+    for (a, b), plan in plans.items():
+        towards.setdefault(a, {})[b], towards.setdefault(b, {})[a] = row_shares(plan), row_shares(plan.T.tocsr())
+    tokens = {language: (term_topics[language] @ sizes[language])[:, None] for language in towards}
+
+    def translated(language: int, rows: slice, tables: Any, units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The terms' own p(topic | term), and the mean of their translations'. A term without any has its own.
+
+        `tables` times `units` are in tokens.
+        """
+        mine = term_topics[language][rows] * (sizes[language] / tokens[language][rows])
+        theirs = mine * np.float32(1e-6)
+        for other, matrix in towards[language].items():
+            per_token = matrix[rows]
+            per_token.data /= tokens[other][per_token.indices, 0]
+            theirs += mixed(per_token, tables[other]) * units[other]
+        theirs /= theirs.sum(axis=1, keepdims=True)
+        return mine, theirs
+
+    def blended(language: int, rows: slice) -> np.ndarray:
+        """Every language reads the same blend of its own and the others' topics, through its own translations."""
+        mine, theirs = translated(language, rows, term_topics, sizes)
+        return (mine + theirs) * (tokens[language][rows] / 2)
+
+    def pooled(language: int, rows: slice) -> np.ndarray:
+        mine, table = translated(language, rows, blends, np.ones_like(sizes))
+        share = POOLED_SHARE * HALVING_TOKENS / (HALVING_TOKENS + tokens[language][rows])
         table *= share
-        table += own[language] * (1 - share)
+        table += mine * (1 - share)
         table **= 1 + share * SHARPENING
-        _to_shares(table)
-        table *= tokens[language]
-    return {language: pooled[language] for pair in plans for language in pair}
+        return table * (tokens[language][rows] / table.sum(axis=1, keepdims=True))
 
+    def each(compute: Callable[[int, slice], np.ndarray]) -> dict[int, Table]:
+        backgrounds = {language: background_of(term_topics[language]) * sizes[language] for language in towards}
+        return {own: built(len(tokens[own]), backgrounds[own], partial(compute, own)) for own in towards}
 
-def _translated(
-    tables: Sequence[np.ndarray], towards: Sequence[tuple[int, int, sparse.csr_array]], own: Sequence[np.ndarray]
-) -> list[np.ndarray]:
-    """Each term's mean over its translations' rows of `tables`. A term without any keeps its `own` row."""
-    sums = [table * np.float32(1e-6) for table in own]
-    for a, b, matrix in towards:
-        sums[a] += matrix @ tables[b]
-    for table in sums:
-        _to_shares(table)
-    return sums
-
-
-def _to_shares(table: np.ndarray) -> np.ndarray:
-    """Divide the rows by their sums, in place, and return the sums."""
-    sums = table.sum(axis=1, keepdims=True)
-    table /= sums
-    return sums
-
-
-def _rows_to_one(matrix: sparse.csr_array) -> sparse.csr_array:
-    return sparse.diags_array(1 / matrix.sum(axis=1).clip(1e-30)) @ matrix
+    blends = each(blended)
+    return {language: normalised(table) for language, table in each(pooled).items()}

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma
 
+from ..common.arrays import rows_of, share_of
 from .edges import Edges
-from .kernels import padded
+from .masks import Masks
 
 SMALLEST_PRIOR, LARGEST_PRIOR = 1e-8, 1e8
 # A corpus that is too small or too plain would send a learned prior to zero or infinity.
@@ -16,6 +17,8 @@ LEARNED_RANGE = (1e-3, 10.0)
 FIXED_POINT_STEPS = 5
 SAMPLED_CONCEPTS = 2000
 SPREAD_STEPS = 3
+# At full heat, alpha is worth this share of a typical document, and eta this share of a topic.
+HOT_ALPHA, HOT_ETA = 0.5, 0.5
 
 
 class Tallies(NamedTuple):
@@ -35,37 +38,61 @@ class Tallies(NamedTuple):
 
 
 @dataclass
+class ConceptPrior:
+    """Beta is `eta` plus a `table` of concepts by topics, whose `lowest` value may be negative."""
+
+    eta: float
+    table: sparse.csr_array
+    lowest: float
+
+    @property
+    def least(self) -> float:
+        return max(self.eta + self.lowest, SMALLEST_PRIOR)
+
+
+@dataclass
 class Priors:
     """`alpha` is (topics,). A concept's prior is `eta`, plus its words' `boosts` and `earlier` counts (words, topics).
 
-    With labels, `allowed` holds masks of topics and `mask_of` gives each group of documents its mask.
+    Sparse priors make tokens cling to their first topics. So a run starts with `hot_alpha`, a sum over the topics, and
+    `hot_eta`, if those are larger.
     """
 
     alpha: np.ndarray
     eta: float
+    masks: Masks
     learn_alpha: bool = False
     learn_eta: bool = False
     boosts: sparse.csr_array | None = None
     earlier: sparse.csr_array | None = None
-    allowed: np.ndarray | None = None
-    mask_of: np.ndarray | None = None
+    hot_alpha: float = 0
+    hot_eta: float = 0
 
     def steered(self, words: int) -> np.ndarray:
         """Which of the words have a boost in some topic."""
         return np.zeros(words, bool) if self.boosts is None else self.boosts.max(axis=1).toarray().ravel() > 0
 
-    def document_table(self) -> np.ndarray:
-        """Alpha for each mask of topics."""
-        return self.alpha[None] if self.allowed is None else self.alpha * self.allowed
+    def set_heat(self, lengths: np.ndarray, concepts: int) -> None:
+        """From the lengths of all documents."""
+        self.hot_alpha = HOT_ALPHA * lengths[lengths > 0].mean()
+        self.hot_eta = HOT_ETA * lengths.sum() / (concepts * len(self.alpha))
 
-    def concept_table(self, edges: Edges) -> np.ndarray:
-        """Beta by concept and topic, or one row for all concepts."""
-        table = np.full((1, len(self.alpha)), self.eta, np.float32)
+    def at(self, heat: float) -> tuple[np.ndarray, float]:
+        """Alpha and eta, which are hot at 1 and themselves at 0."""
+        alpha_factor, eta_factor = max(1, self.hot_alpha / self.alpha.sum()), max(1, self.hot_eta / self.eta)
+        return self.alpha * alpha_factor**heat, self.eta * eta_factor**heat
+
+    def concept_prior(self, edges: Edges) -> ConceptPrior:
+        table = sparse.csr_array((len(edges.reach), len(self.alpha)), dtype=np.float32)
         if self.boosts is not None:
-            table = table + (edges.spread(edges.share) @ self.boosts).toarray()
+            table += edges.spread(edges.share) @ self.boosts
         if self.earlier is not None:
-            table = table + _concept_counts(self.earlier, edges, self.eta)
-        return padded(table.clip(SMALLEST_PRIOR), fill=1)
+            table += _concept_counts(self.earlier, edges, self.eta)
+        values = table.data.clip(SMALLEST_PRIOR - self.eta).astype(np.float32)
+        table = sparse.csr_array(
+            (values, *(part.astype(np.int32) for part in (table.indices, table.indptr))), table.shape
+        )
+        return ConceptPrior(self.eta, table, float(values.min(initial=0)))
 
     def pseudo_tokens(self, edges: Edges) -> np.ndarray:
         """What the boosts and earlier counts add to each topic, by language."""
@@ -78,22 +105,24 @@ class Priors:
 
     def fit_alpha(self, tallies: Tallies) -> None:
         """Minka's fixed point, from the documents' topic counts."""
-        masks = np.ones((1, len(self.alpha))) if self.allowed is None else self.allowed
         mask, length, documents_like, topic, count, entries_like = tallies
         for _ in range(FIXED_POINT_STEPS):
-            alpha, sums = self.alpha[topic], (masks @ self.alpha)[mask]
+            alpha, sums = self.alpha[topic], self.masks.sums(self.alpha)
             used = np.bincount(topic, entries_like * (digamma(count + alpha) - digamma(alpha)), len(self.alpha))
-            offered = np.bincount(mask, documents_like * (digamma(length + sums) - digamma(sums)), len(masks)) @ masks
+            by_mask = np.bincount(
+                mask, documents_like * (digamma(length + sums[mask]) - digamma(sums[mask])), len(sums)
+            )
+            offered = self.masks.by_topic(by_mask)
             self.alpha = np.clip(self.alpha * used / np.maximum(offered, 1e-9), *LEARNED_RANGE)
 
-    def fit_eta(self, counts: np.ndarray, reach: np.ndarray, u: np.ndarray | None) -> None:
+    def fit_eta(self, counts: sparse.csr_array, reach: np.ndarray, u: np.ndarray | None) -> None:
         """Minka's fixed point, from the concepts' topic counts. Without `u`, a topic is normalised as a whole."""
-        frequency = np.bincount(np.minimum(counts[counts > 0], 1 << 16))
+        frequency = np.bincount(np.minimum(counts.data, 1 << 16))
         count = np.flatnonzero(frequency)
         reach = reach[reach.any(axis=1)]
         if u is None:
-            totals, prior_sum = counts.sum(axis=0), len(counts) * self.eta
-            offered = len(counts) * (digamma(totals + prior_sum) - digamma(prior_sum)).sum()
+            totals, prior_sum = counts.sum(axis=0), counts.shape[0] * self.eta
+            offered = counts.shape[0] * (digamma(totals + prior_sum) - digamma(prior_sum)).sum()
         else:
             sample = reach[:: -(-len(reach) // SAMPLED_CONCEPTS)]
             offered = len(reach) * np.log1p(np.einsum("cl,lk->ck", sample, u), dtype=float).mean(axis=0).sum()
@@ -108,12 +137,18 @@ def _tally(groups: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return keys >> 32, keys & 0xFFFFFFFF, counts
 
 
-def _concept_counts(word_counts: sparse.csr_array, edges: Edges, eta: float) -> np.ndarray:
+def _concept_counts(word_counts: sparse.csr_array, edges: Edges, eta: float) -> sparse.csr_array:
     """Divide each word's count in each topic among its edges, as the sampler would have."""
-    spread, weights = edges.spread(edges.share), edges.spread(edges.weight)
-    counts = (spread @ word_counts).toarray()
-    if len(edges.concept) > word_counts.shape[0]:
-        for _ in range(SPREAD_STEPS):
-            smoothed = (counts + np.float32(eta)) / edges.reach.sum(axis=1, keepdims=True, dtype=np.float32)
-            counts = smoothed * (weights @ word_counts.multiply(1 / (weights.T @ smoothed))).toarray()
+    counts = edges.spread(edges.share) @ word_counts
+    if len(edges.concept) == word_counts.shape[0] or not counts.nnz:
+        return counts
+    cells = sparse.csr_array((np.arange(word_counts.nnz), word_counts.indices, word_counts.indptr), word_counts.shape)
+    by_edge = cells[edges.word]
+    edge, cell, topic = rows_of(by_edge), by_edge.data, by_edge.indices
+    concept = edges.concept[edge]
+    pull = edges.weight[edge] / edges.reach.sum(axis=1)[concept]
+    for _ in range(SPREAD_STEPS):
+        counts.sort_indices()
+        parts = share_of((counts[concept, topic] + eta) * pull, cell) * word_counts.data[cell]
+        counts = sparse.csr_array((parts, (concept, topic)), counts.shape)
     return counts

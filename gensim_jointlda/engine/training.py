@@ -42,7 +42,8 @@ class Training:
         sampler, schedule = self.sampler, self.schedule
         if not schedule.averaging and self.wiring.revise(sampler, schedule):
             sampler.connect(self.wiring.edges, self.wiring.active(schedule))
-        likelihood = sampler.sweep(schedule.measures_next)
+        sampler.set_heat(schedule.heat)
+        likelihood = sampler.sweep(schedule.measures_next, turning=schedule.burning_in)
         schedule.advance(None if likelihood is None else likelihood.nats / max(likelihood.tokens, 1))
         if sampler.normalised:
             sampler.refresh_normaliser()
@@ -59,7 +60,7 @@ class Training:
             priors.fit_alpha(sampler.tallies())
         if priors.learn_eta:
             u = sampler.u[:, : sampler.topics] if sampler.normalised else None
-            priors.fit_eta(sampler.counts, sampler.reach, u)
+            priors.fit_eta(sampler.counts.matrix(), sampler.reach, u)
         if sampler.edges.has_choices:
             sampler.edges.learn_weights(sampler.edge_tokens())
         if priors.learn_alpha or priors.learn_eta or sampler.edges.has_choices:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .lexicon import Lexicon, share_of
+from ..common.arrays import scaled_rows, share_of
+from .lexicon import Lexicon
 from .links import Links, Synsets
 
 SINKHORN_STEPS = 30
@@ -67,7 +68,9 @@ def merged_concepts(lexicon: Lexicon, links: Links) -> Members:
         kept = is_largest(plan, concept) | is_largest(plan, term) | (share_of(plan, term) >= SMALLEST_SHARE)
         kept |= concept_share * (members.sum(axis=1) / sizes)[concept] >= SMALLEST_SHARE
         concept, term, plan = concept[kept], term[kept], plan[kept]
-        joined = _scaled(members[concept], share_of(plan, concept)) + _scaled(joining[term], share_of(plan, term))
+        joined = scaled_rows(members[concept], share_of(plan, concept)) + scaled_rows(
+            joining[term], share_of(plan, term)
+        )
         members = sparse.vstack([joined, _without(members, concept), _without(joining, term)], format="csr")
     members = members.tocoo()
     return Members(members.row, members.col, members.data)
@@ -114,10 +117,6 @@ def is_largest(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     largest = np.zeros(len(values), bool)
     largest[tied[np.unique(groups[tied], return_index=True)[1]]] = True
     return largest
-
-
-def _scaled(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
-    return sparse.diags_array(factors, shape=(len(factors),) * 2) @ matrix
 
 
 def _without(matrix: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:

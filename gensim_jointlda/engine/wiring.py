@@ -56,7 +56,7 @@ class JointWiring(Wiring):
 
     def revise(self, sampler: Sampler, schedule: Schedule) -> bool:
         if self._growth and schedule.stage_end is not None and schedule.done == schedule.stage_end + REGROW_AFTER:
-            self._growth.weigh_topics(sampler.word_counts()[:, : sampler.topics])
+            self._growth.weigh_topics(sampler.word_counts())
             self.adopt(self.edges.with_links(self._growth.links()))
             return True
         return schedule.done == schedule.stage_end != 0

@@ -86,14 +86,10 @@ class _Texts:
     def __init__(self, model: JointLdaModel, language: str, collection: Collection) -> None:
         self.model, self.language, self.collection = model, language, collection
         self.view = model.view(language)
-        self.topics = self.view.get_topics()
+        self.topics, self.words = self.view._topics, model._in(language).words
         self.tokens = list(model.tokenize(collection.contents, language))
         self.ordered = isinstance(next(chain.from_iterable(self.tokens), ""), str)
         self.labelled = any(collection.labels)
-
-    @cached_property
-    def words(self) -> list[str]:
-        return [self.view.id2word[word] for word in range(self.topics.shape[1])]
 
     @cached_property
     def counts(self) -> Any:
@@ -110,7 +106,7 @@ class _Texts:
 def _add_topics(report: Report, model: JointLdaModel, topn: int) -> None:
     for language in model.languages:
         view = model.view(language)
-        topics = view.get_topics()
+        topics = view._topics
         report.add(language, diversity=measures.topic_diversity(topics, topn))
         top = measures.top_words(topics, SHOWN_WORDS).tolist()
         report.add_per_topic(language, words=[" ".join(view.id2word[word] for word in row) for row in top])

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..common.languages import language_codes
 from ..common.progress import progress_bar
 from ..concepts import ConceptMap
-from ..concepts.concept_map import language_codes
 from ..models import JointLdaModel
 from ..models.settings import MOST_TOPICS, by_language, is_by_language, whole
 from ..text import prepare_corpora

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..common.values import check_documents, is_missing
 from ..measures.categories import label_list
 from ..models.settings import by_language
 from ..text import Document
@@ -54,8 +55,7 @@ def collect(
             raise ValueError(f"There are {key} for {min(stray)!r}, but no {name}.")
     collections = {}
     for language, items in sorted(given.items(), key=lambda item: languages.index(item[0])):
-        if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
-            raise ValueError(f"The {language!r} {name} must be a list or a stream. For a path, use read_documents.")
+        check_documents(items, f"The {language!r} {name}")
         rows = [_fields(item) for item in items]
         if not rows:
             raise ValueError(f"There are no {name} in {language!r}.")
@@ -65,7 +65,7 @@ def collect(
             if len(fields[key]) != len(rows):
                 raise ValueError(f"There are {len(fields[key])} {key} for {len(rows)} {name} in {language!r}.")
         fields["labels"] = list(map(label_list, fields["labels"]))
-        fields["pairs"] = [key if key == key and key != "" else None for key in fields["pairs"]]
+        fields["pairs"] = [None if is_missing(key) else key for key in fields["pairs"]]
         collections[language] = Collection(**fields)
     return collections
 

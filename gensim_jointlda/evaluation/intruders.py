@@ -12,7 +12,7 @@ import numpy as np
 from ..common.atomic import FilePath
 from ..common.languages import language_code
 from ..common.reading import read_rows
-from ..common.spreadsheet import without_guard, write_csv
+from ..common.writing import without_guard, write_csv
 from ..concepts import fold
 from ..measures import top_words
 from ..models import JointLdaModel

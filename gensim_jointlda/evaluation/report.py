@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.atomic import FilePath
-from ..common.spreadsheet import write_csv
+from ..common.writing import write_csv
 
 ALL = "all"
 MOST_COLUMNS = 6

@@ -6,14 +6,14 @@ segmenter cut differently.
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, count, repeat
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
 
+from .._native.tokens import number_tokens
 from ..concepts import fold
 from ..text.spelling import is_number, is_word, spell, split_forms
 
@@ -61,11 +61,10 @@ def _stem(word: str) -> str:
 
 def count_tokens(documents: Sequence[Sequence[str]]) -> tuple[sparse.csr_array, list[str]]:
     """A matrix of documents by distinct tokens, with an entry for each occurrence, and those tokens."""
-    ids: dict[str, int] = defaultdict(count().__next__)
-    starts = np.cumsum([0, *map(len, documents)], dtype=np.int32)
-    columns = np.fromiter(map(ids.__getitem__, chain.from_iterable(documents)), np.int32, starts[-1])
+    ids: dict[str, int] = {}
+    starts, columns = number_tokens(documents, {}, ids)
     ones = np.ones(len(columns), np.float32)
-    return sparse.csr_array((ones, columns, starts), shape=(len(documents), len(ids))), list(ids)
+    return sparse.csr_array((ones, columns, starts.astype(np.int32)), shape=(len(documents), len(ids))), list(ids)
 
 
 def widened(matrix: sparse.csr_array, width: int) -> sparse.csr_array:

@@ -12,14 +12,14 @@ import numpy as np
 from ..common.atomic import FilePath
 from ..common.progress import progress_bar
 from ..models import JointLdaModel
-from ..models.settings import whole, worker_count
+from ..models.settings import find_language, number, whole, worker_count
 from . import knowledge, storage
 from .assignment import Neighbours
 from .collection import Collection
 from .comparison import Comparison
 from .explanation import explain
 from .features import TOPIC, Lexicon
-from .inputs import Key, check_dated, check_share, known_language, read_batches, two_languages, window_days
+from .inputs import Key, check_dated, read_batches, two_languages, window_days
 from .results import Explanation, Match, Pair
 from .search import CANDIDATES, Search, Settings, checked_weights
 from .view import IndexView
@@ -169,7 +169,7 @@ class CrossLanguageIndex:
         A pair's score is its confidence, from 0 to 1, and reaches `threshold`, which is 0.85 by default.
         """
         source, target = two_languages(self._indexed(source), self._indexed(target))
-        least = DEFAULT_THRESHOLD if threshold is None else check_share("threshold", threshold)
+        least = DEFAULT_THRESHOLD if threshold is None else number("threshold", threshold, 1)
         comparison, side = self._comparison(source, target)
         queries, search, edges = comparison.sides[side], comparison.search(side), comparison.pairs()
         edges = edges.take(edges.values >= least)
@@ -226,10 +226,10 @@ class CrossLanguageIndex:
         return index
 
     def _modelled(self, language: str) -> str:
-        return known_language(language, self.model.languages, "The model")
+        return find_language(language, self.model.languages)
 
     def _indexed(self, language: str) -> str:
-        return known_language(language, self.languages, "The index")
+        return find_language(language, self.languages, "index")
 
     def _targets(self, language: str, target: str | None) -> list[str]:
         if target is not None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..common.languages import language_code
+from ..common.values import check_documents, is_missing
 from ..text import Document
 from ..text.values import as_date
 
@@ -46,8 +46,7 @@ def read_batches(
     **columns: Iterable[Any] | None,
 ) -> Iterator[list[Document]]:
     """Stream `documents`. `columns` give each an `id`, a `title` and a `date`; ids must not be `taken` already."""
-    if isinstance(documents, str | Mapping | Document) or not isinstance(documents, Iterable):
-        raise ValueError("Expected a list of documents in one language. Put a single document in a list.")
+    check_documents(documents)
     values = {name: iter(column) for name, column in columns.items() if column is not None}
     seen: set[Key] = set()
 
@@ -73,24 +72,10 @@ def read_batches(
     next_values(False)
 
 
-def known_language(language: str, known: Iterable[str], holder: str) -> str:
-    """The member of `known` that `language` names."""
-    names = {language_code(name): name for name in known}
-    if language_code(language) not in names:
-        raise ValueError(f"{holder} has nothing in {language!r}. Its languages: {', '.join(names.values()) or 'none'}.")
-    return names[language_code(language)]
-
-
 def two_languages(source: str, target: str) -> tuple[str, str]:
     if source == target:
         raise ValueError(f"Matching needs two different languages, not {source!r} twice.")
     return source, target
-
-
-def check_share(name: str, value: Any) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}.")
-    return float(value)
 
 
 def window_days(window: float | datetime.timedelta | None) -> float:
@@ -107,7 +92,7 @@ def check_dated(days: np.ndarray, window: float, what: str) -> None:
 
 
 def _title(title: Any) -> Any:
-    if title is None or title != title:  # pandas marks what is missing with a value that differs from itself.
+    if is_missing(title):
         return None
     if not isinstance(title, str | list | tuple) or not all(isinstance(token, str) for token in title):
         raise ValueError(f"A title is a string, a list of tokens or None, not {title!r:.60}.")
@@ -122,7 +107,7 @@ def _key(key: Any) -> Key:
 
 def day_number(date: Any) -> float:
     """A date as a count of days, or nan if there is none."""
-    if date is None or date != date:
+    if is_missing(date):
         return math.nan
     return (date if isinstance(date, datetime.date) else as_date(str(date), None)).toordinal()
 

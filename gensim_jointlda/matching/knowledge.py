@@ -20,7 +20,7 @@ PRIOR_DOCUMENTS = 10  # How many indexed documents the model's word frequencies 
 
 def dictionary_entries(model: JointLdaModel, source: str, target: str, lexicon: Lexicon) -> sparse.csr_array:
     """Source features by target features: the model's given and learned entries, spread over the words' parts."""
-    vocabularies = [lexicon.shares(_vocabulary(model, language)) for language in (source, target)]
+    vocabularies = [lexicon.shares(model._in(language).words) for language in (source, target)]
     if source == target:
         return sparse.csr_array((len(lexicon), len(lexicon)), dtype=np.float32)
     found = model.word_links(source, target)
@@ -39,7 +39,7 @@ def dictionary_entries(model: JointLdaModel, source: str, target: str, lexicon: 
 
 def usage(model: JointLdaModel, language: str, documents: Collection, lexicon: Lexicon) -> Usage:
     """Document frequencies from the indexed documents, leaning on the model's corpus when they are few."""
-    holds = (lexicon.shares(_vocabulary(model, language)) > 0).astype(float)
+    holds = (lexicon.shares(model._in(language).words) > 0).astype(float)
     per_document = model.word_counts(language) @ holds / max(len(model.training_lengths(language)), 1)
     counts = np.zeros(len(lexicon))
     counts[: documents.postings.shape[0]] = np.diff(documents.postings.indptr)
@@ -59,8 +59,3 @@ def _entry_features(lexicon: Lexicon, words: Sequence[str], analyses: Analyses) 
         inflected = readers @ lexicon.shares(forms)
         shares = widened(shares, len(lexicon)).maximum(inflected.minimum(1))
     return shares[places.indices]
-
-
-def _vocabulary(model: JointLdaModel, language: str) -> list[str]:
-    id2word = model.view(language).id2word
-    return [id2word[word] for word in range(len(id2word))]

@@ -10,15 +10,16 @@ import numpy as np
 from gensim.matutils import Sparse2Corpus
 from scipy import sparse
 
+from ..common.arrays import scaled_rows
 from ..common.languages import language_code
 from ..concepts import ConceptMap
 from ..models import JointLdaModel
-from ..models.settings import whole
+from ..models.settings import find_language, number, whole
 from ..text import Document, Preparation, Prepared, prepare_corpora
 from ..text.spelling import is_number
 from .assignment import Neighbours, one_to_one
 from .features import CHARACTER, count_tokens, features_of, widened
-from .inputs import Key, check_share, known_language, read_batches, two_languages
+from .inputs import Key, read_batches, two_languages
 from .numerals import document_numbers
 from .results import Explanation, Match, Pair, WordPair
 from .search import CANDIDATES
@@ -78,7 +79,7 @@ class HeadlineTopicMatcher:
     ) -> None:
         if not isinstance(concepts, ConceptMap) or not isinstance(documents, Mapping):
             raise ValueError("The published method needs {language: documents} and a dictionary, as a ConceptMap.")
-        self._weights = check_share("headline_weight", headline_weight), 1 - headline_weight
+        self._weights = number("headline_weight", headline_weight, 1), 1 - headline_weight
         self._topic_words, self._min_tokens = whole("topic_words", topic_words, 1), whole("min_tokens", min_tokens, 0)
         self._lda: dict[str, Any] = {"num_topics": num_topics, "alpha": 50 / whole("num_topics", num_topics, 1)}
         self._lda |= {"eta": 0.01, "sweeps": sweeps, "random_state": random_state, "workers": workers}
@@ -118,18 +119,20 @@ class HeadlineTopicMatcher:
         """One-to-one pairs, the most similar first. The paper sets no `threshold` on the similarity."""
         direction = self._direction(source, target)
         edges = direction.neighbours(CANDIDATES).edges()
-        edges = edges.take((edges.values > 0) & (edges.values >= check_share("threshold", threshold or 0)))
+        edges = edges.take((edges.values > 0) & (edges.values >= number("threshold", threshold or 0, 1)))
         return [
             Pair(direction.source.ids[row], direction.target.ids[other], score, partial(direction.explain, row, other))
             for row, other, score in zip(*(column.tolist() for column in edges.take(one_to_one(edges))), strict=True)
         ]
 
     def _direction(self, source: str, target: str) -> "_Direction":
-        source, target = two_languages(*(known_language(name, self._sides, "The matcher") for name in (source, target)))
+        source, target = two_languages(
+            *(find_language(name, tuple(self._sides), "matcher") for name in (source, target))
+        )
         first, second = self._sides[source], self._sides[target]
         pairs = self._concepts.resolve({source: first.words, target: second.words}).pairs.get((source, target))
-        numbers = {word: number for number, word in enumerate(second.words)}
-        links = {(number, numbers[word]) for number, word in enumerate(first.words) if word in numbers}
+        numbers = {word: place for place, word in enumerate(second.words)}
+        links = {(place, numbers[word]) for place, word in enumerate(first.words) if word in numbers}
         links.update(zip(pairs.left.tolist(), pairs.right.tolist(), strict=True) if pairs else ())
         ends = np.array(sorted(links), np.int32).reshape(-1, 2).T
         dictionary = sparse.csr_array((np.ones(len(links)), tuple(ends)), (len(first.words), len(second.words)))
@@ -137,7 +140,7 @@ class HeadlineTopicMatcher:
 
     def _describe(self, language: str, documents: list[Document], prepared: Prepared) -> _Side:
         id2word, preparation = prepared.id2word[language], prepared.preparations[language]
-        vocabulary = [id2word[word] for word in range(len(id2word))]
+        vocabulary = list(id2word.token2id)
         kept = np.array([preparation is None or not _is_one_character(word) for word in vocabulary])
         counts = sparse.csr_array(prepared.corpus[language].sparse.T) * kept
         usable = counts.sum(axis=1) >= self._min_tokens
@@ -204,7 +207,7 @@ class _Direction:
 
 def _unit(vectors: sparse.sparray) -> sparse.csr_array:
     lengths = np.sqrt((vectors * vectors).sum(axis=1))
-    return (vectors * (1 / np.where(lengths > 0, lengths, 1))[:, None]).tocsr()
+    return scaled_rows(vectors.tocsr(), 1 / np.where(lengths > 0, lengths, 1))
 
 
 def _is_one_character(word: str) -> bool:

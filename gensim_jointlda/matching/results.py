@@ -1,14 +1,12 @@
 """What matching returns, and how it is written to a file."""
 
-import json
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..common.atomic import FilePath, atomic_open
+from ..common.atomic import FilePath
 from ..common.reading import content_suffix
-from ..common.spreadsheet import write_csv
+from ..common.writing import write_csv, write_json_lines
 from .inputs import Key
 
 DECIMALS = 6
@@ -98,7 +96,7 @@ def write_matches(path: FilePath | None, matches: Iterable[tuple[Key, Sequence[M
             {"id": key, "matches": [{"id": match.id} | _scored(match, explain, flat=False) for match in found]}
             for key, found in matches
         )
-        _write_lines(path, lines)
+        write_json_lines(path, lines)
 
 
 def write_pairs(
@@ -122,7 +120,7 @@ def write_pairs(
         extra = ["words", "topics"] * explain + ["source_text", "target_text"] * bool(texts)
         _write_table(path, ["source", "target", "score", *extra], rows)
     else:
-        _write_lines(path, rows)
+        write_json_lines(path, rows)
 
 
 def _scored(found: Match | Pair, explain: bool, flat: bool) -> dict[str, Any]:
@@ -147,12 +145,3 @@ def _is_table(path: FilePath | None) -> bool:
 
 def _write_table(path: Any, header: list[str], rows: Iterator[dict[str, Any]]) -> None:
     write_csv(path, header, ([row[name] for name in header] for row in rows), DELIMITERS[content_suffix(path)])
-
-
-def _write_lines(path: FilePath | None, rows: Iterator[dict[str, Any]]) -> None:
-    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    if path is None:
-        sys.stdout.writelines(lines)
-    else:
-        with atomic_open(path, "w", encoding="utf-8", errors="backslashreplace") as stream:
-            stream.writelines(lines)

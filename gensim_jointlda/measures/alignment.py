@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import digamma
 
 from .._native.measures import count_rivals
-from .arrays import shares, weight_table
+from ..common.arrays import shares
+from .arrays import weight_table
 
 TILE = 512
 

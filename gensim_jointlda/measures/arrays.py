@@ -17,12 +17,6 @@ def weight_table(values: ArrayLike, name: str) -> np.ndarray:
     return table
 
 
-def shares(weights: np.ndarray, axis: int = 1) -> np.ndarray:
-    """`weights` scaled to sum to 1 along `axis`, or left at 0 where there is nothing."""
-    totals = weights.sum(axis=axis, keepdims=True, dtype=np.float64)
-    return weights / np.where(totals > 0, totals, 1)
-
-
 def count_matrix(counts: sparse.csr_matrix) -> sparse.csr_matrix:
     """A checked copy of (documents, words) counts, with one sorted, non-zero cell for each word of a document."""
     matrix = sparse.csr_matrix(counts, copy=True)

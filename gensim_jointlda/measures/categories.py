@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import entr
 
-from .arrays import shares, weight_table
+from ..common.arrays import rows_of, shares
+from ..common.values import is_missing
+from .arrays import weight_table
 
 Labels = Sequence[Any]  # For each document: a label, a list of labels, or None.
 SEVERAL = (list, tuple, set, frozenset, np.ndarray)
@@ -44,7 +46,7 @@ class Transfer(NamedTuple):
 def label_list(labels: Any) -> list[Hashable]:
     """One document's labels, given as one label, several or None. An empty string and NaN mean no label."""
     several = labels if isinstance(labels, SEVERAL) else [labels]
-    return sorted({label for label in several if label is not None and label == label and label != ""}, key=str)
+    return sorted({label for label in several if not is_missing(label)}, key=str)
 
 
 def category_agreement(mixtures: ArrayLike, labels: Labels) -> Agreement:
@@ -88,7 +90,7 @@ def classifier_transfer(
     if train.shape[1] != test.shape[1]:
         raise ValueError(f"The languages must have the same topics, but have {train.shape[1]} and {test.shape[1]}.")
     _, members = _memberships(source_labels, target_labels)
-    (train_rows, train_classes), (test_rows, test_classes) = ((_rows(table), table.indices) for table in members)
+    (train_rows, train_classes), (test_rows, test_classes) = ((rows_of(table), table.indices) for table in members)
     train_fold, test_fold = _folds(pairs, len(train), len(test))
     answers = np.full(len(test), -1)
     for fold in np.unique(test_fold):
@@ -156,11 +158,6 @@ def _hashable(labels: Labels) -> list[Hashable]:
     if any(issubclass(kind, SEVERAL) for kind in set(map(type, listed))):
         return [tuple(given) if isinstance(given, SEVERAL) else given for given in listed]
     return listed
-
-
-def _rows(members: sparse.csr_matrix) -> np.ndarray:
-    """The document of each label."""
-    return np.repeat(np.arange(members.shape[0]), np.diff(members.indptr))
 
 
 def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_matrix:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from gensim import matutils
 from numpy.typing import ArrayLike
 
 from .._native.measures import WindowCounter
+from ..engine.topic_tables import SparseTable
 from .arrays import weight_table
 
 WHOLE_DOCUMENT = 0
@@ -37,7 +38,8 @@ class Coherence(NamedTuple):
 
 def top_words(topics: ArrayLike, topn: int) -> np.ndarray:
     """(K, topn) ids of each topic's most probable words, with ties broken as gensim breaks them."""
-    table = weight_table(topics, "topics")
+    # A large model's table makes its rows one at a time.
+    table: Any = topics if isinstance(topics, SparseTable) else weight_table(topics, "topics")
     if not isinstance(topn, Integral) or topn < 1 or not len(table):
         raise ValueError(f"Need at least one topic, and a whole number of top words from 1 up, not topn={topn!r}.")
     return np.array([matutils.argsort(topic, topn, reverse=True) for topic in table], dtype=np.int64)

@@ -1,15 +1,18 @@
 """How well topics predict words that they have not seen."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from .._native.measures import cell_probabilities, draw_observed
+from ..engine.topic_tables import SparseTable
 from .arrays import count_matrix, weight_table
 
 OBSERVED_SHARE = 0.75  # As in the JointLDA paper.
+BATCH_CELLS = 1 << 24
 
 
 def split_documents(counts: sparse.csr_matrix) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
@@ -37,13 +40,19 @@ def log_likelihood(mixtures: ArrayLike, word_topics: ArrayLike, counts: sparse.c
 def word_probabilities(mixtures: ArrayLike, word_topics: ArrayLike, counts: sparse.csr_matrix) -> np.ndarray:
     """p(word | document) for each cell of `counts`, which `count_matrix` has checked. Costs cells times K."""
     theta = np.ascontiguousarray(weight_table(mixtures, "mixtures"), dtype=np.float64)
-    phi = np.ascontiguousarray(weight_table(word_topics, "word_topics"), dtype=np.float64)
+    phi = word_topics if isinstance(word_topics, SparseTable) else weight_table(word_topics, "word_topics")
     if counts.shape != (len(theta), len(phi)) or theta.shape[1] != phi.shape[1]:
         raise ValueError(
             f"Expected mixtures (D, K), word_topics (V, K) and counts (D, V), but got {theta.shape}, {phi.shape} "
             f"and {counts.shape}."
         )
-    return cell_probabilities(*_cells(counts)[:2], theta, phi)
+    (starts, words, _), parts = _cells(counts), [np.zeros(0)]
+    cuts = np.searchsorted(starts, np.arange(0, len(words), max(1, BATCH_CELLS // phi.shape[1])), "right") - 1
+    for first, last in pairwise(np.unique([*cuts, len(theta)])):
+        used, places = np.unique(words[starts[first] : starts[last]], return_inverse=True)
+        rows = np.ascontiguousarray(phi[used], np.float64)
+        parts.append(cell_probabilities(starts[first : last + 1] - starts[first], places, theta[first:last], rows))
+    return np.concatenate(parts)
 
 
 def completion_perplexity(

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..common.arrays import row_shares, shares
 from ..concepts import ConceptMap
 from ..engine.bags import Bags, Corpus
 from ..measures import completion_perplexity, log_likelihood, perplexity
-from ..measures.arrays import count_matrix, shares
+from ..measures.arrays import count_matrix
 from ..measures.likelihood import word_probabilities
 from .joint import JointLdaModel
 from .settings import by_language, find_language, is_by_language
@@ -164,7 +165,7 @@ class WordTrans(_Baseline):
         if pairs is None or not len(pairs.weight):
             raise ValueError(f"No word pair links the vocabularies of {source} and {target}. Check its languages.")
         shape = len(self._words[source]), len(self._words[target])
-        self._translations = _row_shares(sparse.csr_matrix((pairs.weight, (pairs.left, pairs.right)), shape, float))
+        self._translations = row_shares(sparse.csr_array((pairs.weight, (pairs.left, pairs.right)), shape, float))
         self._frequencies = shares(np.asarray(self._counts(corpus[target], target).sum(axis=0)) + 1)[0]
         self.smoothing = smoothing
 
@@ -173,7 +174,7 @@ class WordTrans(_Baseline):
         if not 0 < self.smoothing <= 1:
             raise ValueError(f"smoothing must be above 0 and at most 1, not {self.smoothing!r}.")
         source, target = self._paired(corpus)
-        translated, cells = _row_shares(source @ self._translations), target.tocoo()
+        translated, cells = row_shares(sparse.csr_array(source) @ self._translations), target.tocoo()
         translated.sort_indices()
         weight = np.where(np.diff(translated.indptr) > 0, 1 - self.smoothing, 0)[cells.row]
         direct = np.asarray(translated[cells.row, cells.col]).ravel() if cells.nnz else 0
@@ -185,8 +186,3 @@ def _ratios(mixtures: np.ndarray, word_topics: np.ndarray, counts: sparse.csr_ma
     """Each count over its probability, from which one step of EM gets expected topic counts."""
     ratios = counts.data / word_probabilities(mixtures, word_topics, counts)
     return sparse.csr_matrix((ratios, counts.indices, counts.indptr), counts.shape)
-
-
-def _row_shares(table: sparse.csr_matrix) -> sparse.csr_matrix:
-    totals = np.asarray(table.sum(axis=1)).ravel()
-    return sparse.diags(1 / np.where(totals > 0, totals, 1)).tocsr() @ table

@@ -8,24 +8,18 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .._native.tokens import number_tokens
+from ..common.values import check_documents
 from ..engine.bags import Chunk, read_chunks
 from ..engine.lexicon import SUPPORT
+from ..engine.topic_tables import Table
 from ..text import Document
 from .fit import Fit
-from .settings import is_iterable
 from .translation import dictionary_translations
 
 BATCH = 4096
 # An unseen form counts if the lemmas that the model knows hold this much of its weight.
 LEAST_KNOWN = 0.2
-
-
-def check_documents(documents: Any) -> None:
-    """Text, mappings and data frames can be iterated too, and would give nonsense."""
-    if hasattr(documents, "columns"):
-        raise ValueError("Expected a list of documents, not a table. Give its column of texts: frame['text'].")
-    if isinstance(documents, str | Mapping) or not is_iterable(documents):
-        raise ValueError("Expected a list of documents in one language. Put a single one in a list: [text].")
 
 
 def tokenize(fit: Fit, language: str, documents: Iterable[Any]) -> Iterator[Sequence[Any]]:
@@ -63,7 +57,7 @@ def known_counts(fit: Fit, language: str, documents: Any) -> sparse.csr_array:
     return sparse.vstack([sparse.csr_array((0, size), dtype=np.int32), *parts], format="csr")
 
 
-def with_unseen(fit: Fit, language: str, chunk: Chunk, unseen: list[str]) -> tuple[Chunk, np.ndarray]:
+def with_unseen(fit: Fit, language: str, chunk: Chunk, unseen: list[str]) -> tuple[Chunk, Table]:
     """The chunk over its own words only, and their (words, topics) table. An unseen word stands for its relatives."""
     known = fit.languages[language].estimate.evidence
     if not unseen:
@@ -104,19 +98,17 @@ def _relatives(fit: Fit, language: str, lemma: str) -> Iterator[tuple[str, int]]
                     yield other, term
 
 
-def _count_tokens(documents: list[Any], numbers: Mapping[str, int]) -> tuple[Chunk, list[str]]:
-    tokens = list(chain.from_iterable(documents))
-    if set(map(type, tokens)) != {str} and (wrong := [token for token in tokens if not isinstance(token, str)]):
-        raise ValueError(f"A list of tokens holds {wrong[0]!r}. Give all documents as tokens, or all as bags of words.")
-    words = np.fromiter(map(numbers.get, tokens, repeat(-1)), np.int64, len(tokens))
-    missing = np.flatnonzero(words < 0)
-    spellings = [tokens[index] for index in missing.tolist()]
-    unseen = {word: number for number, word in enumerate(sorted(set(spellings)), len(numbers))}
-    words[missing] = [unseen[word] for word in spellings]
-    rows = np.repeat(np.arange(len(documents)), list(map(len, documents)))
+def _count_tokens(documents: list[Any], numbers: dict[str, int]) -> tuple[Chunk, list[str]]:
+    found: dict[str, int] = {}
+    starts, words = number_tokens(documents, numbers, found, "Give all documents as tokens, or all as bags of words.")
+    unseen = sorted(found)
+    if unseen:
+        is_new, ranks = words >= len(numbers), np.argsort([found[word] for word in unseen]) + len(numbers)
+        words[is_new] = ranks[words[is_new] - len(numbers)]
+    rows = np.repeat(np.arange(len(documents)), np.diff(starts))
     keys, counts = np.unique(rows << 32 | words, return_counts=True)
     starts = np.searchsorted(keys >> 32, np.arange(len(documents) + 1))
-    return Chunk(starts, (keys & 0xFFFFFFFF).astype(np.int32), counts.astype(np.int32)), list(unseen)
+    return Chunk(starts, (keys & 0xFFFFFFFF).astype(np.int32), counts.astype(np.int32)), unseen
 
 
 def _listed(document: Any) -> list[Any]:

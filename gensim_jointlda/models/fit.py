@@ -14,6 +14,7 @@ from ..concepts import ConceptMap, Coverage, fold
 from ..engine.estimate import LanguageEstimate
 from ..engine.kernels import padded
 from ..engine.links import Links, Origin
+from ..engine.topic_tables import SparseTable, Table
 from ..engine.transport import support_of, transport_plan
 from .settings import Settings
 from .vocabulary import copy_dictionary
@@ -49,7 +50,7 @@ class LanguageFit:
         return self.estimate.word_counts.sum(axis=0, dtype=float)
 
     @property
-    def term_topics(self) -> np.ndarray:
+    def term_topics(self) -> Table:
         return self.estimate.word_topics if self.estimate.term_topics is None else self.estimate.term_topics
 
     @property
@@ -128,9 +129,11 @@ def _least_support(links: Links, shape: tuple[int, int]) -> sparse.csr_array:
 
 
 def untrained(dictionary: Dictionary, words: list[str], topics: int, boosts: sparse.csr_array | None) -> LanguageFit:
-    """A language with no documents yet. Its uniform topics take no memory."""
-    uniform = padded(np.full(topics, 1 / len(words)))
+    """A language with no documents yet, whose topics are uniform."""
+    background = padded(np.full(topics, 1 / len(words)))
+    cells = sparse.csr_array((len(words), len(background)), dtype=np.float32)
+    uniform = SparseTable(cells, np.ones(len(words), np.float32), background)
     nothing = [sparse.csr_array((rows, topics), dtype=np.float32) for rows in (len(words), 0)]
-    estimate = LanguageEstimate(np.broadcast_to(uniform, (len(words), len(uniform))), nothing[0], nothing[1])
+    estimate = LanguageEstimate(uniform, nothing[0], nothing[1])
     frequencies, lengths = np.zeros(len(words), np.int64), np.zeros(0, np.int64)
     return LanguageFit(dictionary, words, words, frequencies, lengths, estimate, Coverage(0, 0, 0, 0), boosts)

@@ -9,12 +9,14 @@ from scipy import sparse
 
 from ..engine.bags import Bags, check_tokens
 from ..engine.checkpoint import Checkpoint
-from ..engine.layout import Rows
 from ..engine.lexicon import Lexicon
 from ..engine.links import Links
+from ..engine.masks import Masks
 from ..engine.priors import Priors
+from ..engine.rows import Rows
 from ..engine.schedule import Schedule
-from ..engine.training import Training
+from ..engine.training import LEARN_AFTER, Training
+from ..engine.wiring import Wiring
 from .fit import Fit
 from .priors import alpha_by_length
 from .resources import Resources
@@ -38,12 +40,11 @@ class Fitting:
     def run(self, after_sweep: Callable[[Schedule, Callable[[], Fit]], None]) -> Fit:
         """Train. `after_sweep` gets the schedule and a way to see the fit so far."""
         start, settings, resources, bags = self.start, self.start.settings, self.resources, list(self.bags.values())
-        rows = Rows([part.lengths for part in bags], self.groups, len(start.alpha), bool(self.supervision.labels))
-        resources.check_room(bags, rows, is_plain=len(bags) == 1 and start.concepts is None and not start.updates)
         priors = self._priors()
+        rows = Rows([part.lengths for part in bags], self.groups, priors.masks)
+        resources.check_room(self.lexicon.frequencies, bags, rows, is_plain=len(bags) == 1 and start.concepts is None)
         wiring = self.ties.wiring(priors, bags, self.groups, resources.progress)
-        tokens = sum(int(part.lengths.sum()) for part in bags)
-        schedule = Schedule.plan(settings.sweeps, settings.passes, wiring.staged, tokens)
+        schedule = self._schedule(priors, wiring)
         normalised = settings.method != "paper" and len(bags) > 1
         with resources.sampler(bags, rows, wiring.edges, priors, normalised, settings.seed + start.updates) as sampler:
             sampler.connect(wiring.edges, wiring.active(schedule))
@@ -73,7 +74,7 @@ class Fitting:
 
     def _priors(self) -> Priors:
         start, parts = self.start, list(self.start.languages.values())
-        priors = Priors(start.alpha.astype(float), start.eta)
+        priors = Priors(start.alpha.astype(float), start.eta, Masks.none(len(start.alpha)))
         if any(part.boosts is not None for part in parts):
             priors.boosts = self._stacked([part.boosts for part in parts])
         if start.updates:
@@ -85,10 +86,18 @@ class Fitting:
                 priors.alpha = alpha_by_length(lengths, len(start.alpha))
         if self.supervision.labels:
             groups = dict(zip(self.bags, self.groups, strict=True))
-            priors.allowed, priors.mask_of = self.supervision.masks(
-                groups, start.topic_labels, start.settings.label_topics
-            )
+            priors.masks = self.supervision.masks(groups, start.topic_labels, start.settings.label_topics)
         return priors
+
+    def _schedule(self, priors: Priors, wiring: Wiring) -> Schedule:
+        """Only new, plain LDA starts hot: heat would loosen what a dictionary, labels or earlier topics tie."""
+        settings, lengths = self.start.settings, np.concatenate([bags.lengths for bags in self.bags.values()])
+        is_free = not (self.start.updates or priors.masks.restricts or priors.boosts is not None)
+        cooling = 0.0
+        if is_free and len(self.bags) == 1 and wiring.edges.is_plain:
+            priors.set_heat(lengths, len(wiring.edges.reach))
+            cooling = LEARN_AFTER if priors.learn_alpha or priors.learn_eta else np.inf
+        return Schedule.plan(settings.sweeps, settings.passes, wiring.staged, int(lengths.sum()), cooling)
 
     def _stacked(self, tables: Sequence[sparse.csr_array | None]) -> sparse.csr_array:
         """One table of all words by topics, from tables that may be missing or lack the newest words."""

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..common.values import check_documents
 from ..text import Document, Prepared
 from ..text.counting import Counts
-from .documents import check_documents, tokenize
+from .documents import tokenize
 from .fit import Fit
 from .priors import seeds_by_language
 from .settings import by_language

@@ -13,13 +13,14 @@ from gensim.interfaces import TransformedCorpus
 from gensim.models import LdaModel
 from gensim.models.ldamodel import LdaState
 
+from ..common.values import is_iterable
 from ..engine.bags import Corpus, read_chunks
 from ..engine.inference import Inference
 from ..engine.priors import SMALLEST_PRIOR
+from ..engine.topic_tables import Table
 from ..measures import topic_coherence
 from . import differences
 from .fit import Fit, LanguageFit
-from .settings import is_iterable
 from .vocabulary import copy_dictionary, words_of
 
 logger = logging.getLogger(__name__)
@@ -130,8 +131,8 @@ class LdaMethods(LdaModel):
 
     @property
     def expElogbeta(self) -> np.ndarray:
-        """p(word | topic), (topics, words), without a copy."""
-        return self._part.estimate.word_topics[:, : self.num_topics].T
+        """p(word | topic), (topics, words). It is no copy, unless the model is too large to keep it dense."""
+        return np.asanyarray(self._topics)
 
     @property
     def state(self) -> LdaState:
@@ -151,7 +152,7 @@ class LdaMethods(LdaModel):
 
     def get_topic_terms(self, topicid: int, topn: int = 10) -> list[tuple[int, float]]:
         """A topic's likeliest word ids, with their probabilities."""
-        topic = np.asarray(self.expElogbeta[self._topic(topicid)], self.dtype)
+        topic = np.asarray(self._part.estimate.word_topics[:, self._topic(topicid)], self.dtype)
         return [(int(word), topic[word]) for word in matutils.argsort(topic, topn, reverse=True)]
 
     def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, float]]:
@@ -177,7 +178,7 @@ class LdaMethods(LdaModel):
         if not isinstance(number, Integral) or number < 0 or not number < self.num_terms:
             raise ValueError(f"The word {word_id!r} is not in the model's vocabulary. See id2word for those that are.")
         least = self.minimum_probability if minimum_probability is None else minimum_probability
-        return _at_least(np.asarray(self.expElogbeta[:, number], self.dtype), least)
+        return _at_least(np.asarray(self._part.estimate.word_topics[int(number), : self.num_topics], self.dtype), least)
 
     def inference(self, chunk: Corpus, collect_sstats: bool = False) -> tuple[np.ndarray, np.ndarray | None]:
         """Gamma, (documents, topics): alpha plus each document's expected tokens in each topic.
@@ -235,7 +236,7 @@ class LdaMethods(LdaModel):
             texts = _as_texts(corpus, words_of(copy_dictionary(dictionary, "the corpus")) if dictionary else words)
         elif texts is None:
             raise ValueError(f"The coherence {coherence!r} needs texts=, lists of tokens; 'u_mass' also takes corpus=.")
-        scores = topic_coherence(self.expElogbeta, words, texts, coherence, topn, window_size).per_topic
+        scores = topic_coherence(self._topics, words, texts, coherence, topn, window_size).per_topic
         topics = [[(p, words[word]) for word, p in self.get_topic_terms(k, topn)] for k in range(self.num_topics)]
         return sorted(zip(topics, map(float, scores), strict=True), key=lambda scored: -scored[1])
 
@@ -271,7 +272,11 @@ class LdaMethods(LdaModel):
     def _topic(self, topic: int) -> int:
         if not isinstance(topic, int | np.integer) or not -self.num_topics <= topic < self.num_topics:
             raise ValueError(f"There is no topic {topic!r}. They run from 0 to {self.num_topics - 1}.")
-        return int(topic)
+        return int(topic) % self.num_topics
+
+    @property
+    def _topics(self) -> Table:
+        return self._part.estimate.word_topics[:, : self.num_topics].T
 
     def _infer(self, inference: Inference, corpus: Corpus, counts: np.ndarray | None = None) -> np.ndarray:
         """Ids are checked against the table itself, since another thread's update may replace the fit meanwhile."""
@@ -282,8 +287,8 @@ class LdaMethods(LdaModel):
                 counts += inference.word_counts(part, gammas[-1]).T
         return np.concatenate(gammas) if gammas else np.zeros((0, inference.topics), np.float32)
 
-    def _inference(self, word_topics: np.ndarray | None = None) -> Inference:
-        table = np.ascontiguousarray(self._part.estimate.evidence if word_topics is None else word_topics)
+    def _inference(self, word_topics: Table | None = None) -> Inference:
+        table = self._part.estimate.evidence if word_topics is None else word_topics
         return Inference(table, self._fit.padded_alpha, self.num_topics, max(1, self.iterations), self.gamma_threshold)
 
     def _bound(self, corpus: Corpus, gamma: np.ndarray | None) -> tuple[float, int]:

@@ -40,7 +40,7 @@ class MorphologyMethods(MultilingualMethods):
     def show_lemmas(self, topic: int, language: str | None = None, topn: int = 10, forms: int = 5) -> list[TopicLemma]:
         """A topic's likeliest lemmas, each with its most frequent `forms`."""
         part, shares = self._analysed(language)
-        column = part.term_topics[:, self._topic(topic) % self.num_topics]
+        column = part.term_topics[:, self._topic(topic)]
         most = whole("forms", forms, 0)
         return [
             TopicLemma(part.terms[term], float(column[term]), _forms_of(part, shares, term)[:most])

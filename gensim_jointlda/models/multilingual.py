@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..common.arrays import shares
 from ..concepts import ConceptMap, Coverage
 from ..measures import Coherence, completion_perplexity, perplexity, topic_coherence
 from . import documents as new_documents
@@ -99,10 +100,10 @@ class MultilingualMethods(LdaMethods):
     def label_scores(self, documents: Iterable[Any], language: str | None = None) -> list[dict[Label, float]]:
         """For each document, each label's share of the labelled topics, largest first. Empty if no word is known."""
         labels, tokens = self._label_tokens(documents, language)
-        shares, orders = _shares(tokens).tolist(), np.argsort(-tokens, kind="stable").tolist()
+        rows, orders = _shares(tokens).tolist(), np.argsort(-tokens, kind="stable").tolist()
         return [
             {labels[label]: row[label] for label in order} if known else {}
-            for row, order, known in zip(shares, orders, tokens.sum(axis=1) > 0, strict=True)
+            for row, order, known in zip(rows, orders, tokens.sum(axis=1) > 0, strict=True)
         ]
 
     def predict_labels(self, documents: Iterable[Any], language: str | None = None) -> list[Label | None]:
@@ -184,6 +185,5 @@ class MultilingualMethods(LdaMethods):
 
 
 def _shares(values: np.ndarray) -> np.ndarray:
-    """Rows that sum to 1. A row of zeros gets equal shares."""
-    values = values + ~values.any(axis=-1, keepdims=True)
-    return values / values.sum(axis=-1, keepdims=True)
+    """A row of zeros gets equal shares."""
+    return shares(values + ~values.any(axis=-1, keepdims=True), dtype=values.dtype)

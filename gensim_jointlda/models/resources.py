@@ -4,21 +4,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..common.atomic import FilePath, check_writable
 from ..engine.bags import Bags
 from ..engine.cluster.driver import ClusterSampler, connected, count_workers
 from ..engine.cluster.sources import RemoteBags, Shards, divide
+from ..engine.counts import row_cells
 from ..engine.edges import Edges
 from ..engine.kernels import width_of
-from ..engine.layout import RUN, TOKEN, Layout, Rows
+from ..engine.layout import RUN, TOKEN, Layout
 from ..engine.local import LocalSampler
 from ..engine.priors import Priors
+from ..engine.rows import Rows
 from ..engine.sampler import Sampler
+from ..engine.topic_tables import KEPT_SHARE, MOST_DENSE_CELLS
 from ..engine.workspace import Workspace
 
-# How many tables of words by topics exist at the peak: those that can be on disk, and the others.
-MOVABLE_TABLES = {"plain": 3, "linked": 5}
-RESIDENT_TABLES = {"plain": 0.5, "linked": 6}
+# How many tables of words by topics exist at the peak: sparse sums of counts, and tables of probabilities.
+SUMS = {"plain": 4, "linked": 8}
+TABLES = {"plain": 1, "linked": 3}
+# The topics that a word has in any of the averaged sweeps, as a power of its tokens.
+SPREAD = 0.9
 TYPICAL_RUN = 100
 
 
@@ -48,15 +55,20 @@ class Resources(NamedTuple):
             return RemoteBags.survey(self.client, corpus, words, name, self.workdir)
         return Bags.read(corpus, words, name, self.progress, self.workdir)
 
-    def check_room(self, bags: Sequence[Bags], rows: Rows, is_plain: bool) -> None:
-        """Refuse a job that this machine cannot hold."""
-        kind, words = "plain" if is_plain else "linked", sum(len(part.frequencies) for part in bags)
-        table = 4 * words * width_of(rows.topics)
+    def check_room(self, frequencies: np.ndarray, bags: Sequence[Bags], rows: Rows, is_plain: bool) -> None:
+        """Refuse a job that this machine cannot hold. `frequencies` are those of all languages' words."""
+        kind = "plain" if is_plain else "linked"
         tokens = sum(int(part.lengths.sum()) for part in bags) if self.client is None else 0
-        movable = tokens * TOKEN.itemsize + 2 * rows.size * bool(tokens) + MOVABLE_TABLES[kind] * table
+        counts = 4 * row_cells(frequencies, rows.topics).sum() * (1 if is_plain else 2)
+        movable = tokens * TOKEN.itemsize + 2 * rows.size * bool(tokens) + counts
+        sums = 8 * np.minimum(2 * frequencies**SPREAD, rows.topics).sum()
+        cells = [len(part.frequencies) * width_of(rows.topics) for part in bags]
+        dense = 4 * sum(size for size in cells if size <= MOST_DENSE_CELLS)
+        kept = 0 if is_plain or max(cells) <= MOST_DENSE_CELLS else 8 * len(frequencies) / KEPT_SHARE / 2
         # The documents' topics, as they are listed and then kept, and the runs.
         listed = 8 * rows.most_entries + RUN.itemsize * tokens // TYPICAL_RUN
-        Workspace(self.workdir).check_room(movable, int(RESIDENT_TABLES[kind] * table) + listed)
+        resident = SUMS[kind] * sums + TABLES[kind] * (dense + kept) + listed
+        Workspace(self.workdir).check_room(int(movable), int(resident))
 
     @contextmanager
     def sampler(

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -98,18 +98,18 @@ def note_unused(options: Mapping[str, Any], accepted: Set[str] = VARIATIONAL_OPT
         )
 
 
-def find_language(language: str | None, languages: tuple[str, ...]) -> str:
-    """The model's key for a language, however it is spelled. With one language, None means that one."""
+def find_language(language: str | None, languages: tuple[str, ...], holder: str = "model") -> str:
+    """The holder's key for a language, however it is spelled. With one language, None means that one."""
     if language in languages:
         return str(language)
     if language is None:
         if len(languages) == 1:
             return languages[0]
-        raise ValueError(f"Say which language: the model has {', '.join(languages)}.")
+        raise ValueError(f"Say which language: the {holder} has {', '.join(languages)}.")
     for known in languages:
         if isinstance(language, str) and language_code(known) == language_code(language):
             return known
-    raise ValueError(f"The model has no language {language!r}. It has {', '.join(languages)}.")
+    raise ValueError(f"The {holder} has no language {language!r}. It has {', '.join(languages) or 'none'}.")
 
 
 def by_language(value: Mapping[str, Value] | Value | None, languages: tuple[str, ...], name: str) -> dict[str, Value]:
@@ -132,8 +132,3 @@ def by_language(value: Mapping[str, Value] | Value | None, languages: tuple[str,
 def is_by_language(value: Any) -> bool:
     """A `Dictionary` is a mapping too, but from ids."""
     return isinstance(value, Mapping) and isinstance(next(iter(value), None), str)
-
-
-def is_iterable(value: Any) -> bool:
-    """A corpus may have `__getitem__` alone."""
-    return isinstance(value, Iterable) or hasattr(value, "__getitem__")

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from gensim.corpora import Dictionary
 
+from ..common.languages import language_codes
 from ..concepts import ConceptMap
-from ..concepts.concept_map import language_codes
+from ..concepts.concept_map import check_concepts
 from ..engine.bags import Bags
 from .fit import Fit, Label, untrained
 from .priors import SeedWords, read_alpha, read_eta, seed_boosts
@@ -54,8 +55,7 @@ class Inputs(NamedTuple):
 
 def languages_of(corpus: Any, id2word: Any, concepts: ConceptMap | None) -> tuple[str, ...]:
     """The languages of a new model, in the order of its corpus."""
-    if not isinstance(concepts, ConceptMap | None):
-        raise ValueError("concepts must be a ConceptMap: ConceptMap(pairs, languages) or ConceptMap.from_file(path).")
+    check_concepts(concepts)
     if corpus is None and id2word is None:
         raise ValueError("Give a corpus, or id2word and then a corpus to update().")
     if isinstance(corpus, Mapping) and not is_by_language(corpus):

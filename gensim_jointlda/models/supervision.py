@@ -3,11 +3,14 @@
 import reprlib
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from ..common.values import is_missing
+from ..engine.masks import Masks
 from .fit import Label
 from .settings import Value
 
@@ -54,13 +57,8 @@ class Supervision(NamedTuple):
         dense = np.unique(np.concatenate(groups), return_inverse=True)[1]
         return np.split(dense, np.cumsum(list(documents.values()))[:-1])
 
-    def masks(
-        self, groups: Mapping[str, np.ndarray], topic_labels: Sequence[Label | None], label_topics: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The distinct sets of allowed topics, and each group's. A group without labels may use every topic.
-
-        Every group may use the topics after the first `label_topics`: those of seed words, and free ones.
-        """
+    def masks(self, groups: Mapping[str, np.ndarray], topic_labels: Sequence[Label | None], label_topics: int) -> Masks:
+        """A mask for each distinct set of labels. The topics after the first `label_topics` are open to all."""
         if unknown := [label for label in self.distinct_labels() if label not in topic_labels]:
             raise ValueError(f"The model has no topic for the label {unknown[0]!r}. Train a new model to add labels.")
         of_group: dict[int, frozenset[Label]] = {}
@@ -71,13 +69,12 @@ class Supervision(NamedTuple):
         mask_of = np.zeros(max(group.max(initial=0) for group in groups.values()) + 1, np.int32)
         mask_of[list(of_group)] = [numbers.setdefault(labels, len(numbers)) for labels in of_group.values()]
         topics_of: dict[Label | None, list[int]] = {}
-        for topic, label in enumerate(topic_labels):
+        for topic, label in enumerate(topic_labels[:label_topics]):
             topics_of.setdefault(label, []).append(topic)
-        masks = np.zeros((len(numbers), len(topic_labels)), bool)
-        masks[0], masks[:, label_topics:] = True, True
-        for chosen, row in numbers.items():
-            masks[row, [topic for label in chosen for topic in topics_of[label]]] = True
-        return masks, mask_of
+        chosen = [sorted(topic for label in labels for topic in topics_of.get(label, ())) for labels in numbers]
+        topics, starts = np.fromiter(chain.from_iterable(chosen), np.int32), np.cumsum([0, *map(len, chosen)])
+        table = sparse.csr_array((np.ones(len(topics)), topics, starts), (len(chosen), len(topic_labels)))
+        return Masks(table, mask_of, label_topics)
 
     def label_ties(self) -> list[tuple[str, str]]:
         """The pairs of languages that share a label."""
@@ -119,11 +116,11 @@ def _labels(given: Any) -> tuple[Label, ...]:
 
 
 def _key(given: Any) -> Hashable | None:
-    """Tables spell a missing value as NaN, NA or empty text, and a column of numbers with gaps holds floats."""
+    """A column of numbers with gaps holds floats."""
     if not isinstance(given, Hashable):
         raise ValueError(f"A link key or label must be text or a number, not {given!r}.")
     if isinstance(given, np.generic):
         given = given.item()
-    if (given == given) is not True or given == "":
+    if is_missing(given):
         return None
     return int(given) if isinstance(given, float) and given.is_integer() else given

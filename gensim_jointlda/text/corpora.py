@@ -6,10 +6,11 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from ..common.languages import language_code
+from ..common.languages import language_code, language_codes
 from ..common.progress import progress_bar
+from ..common.values import check_documents
 from ..concepts import ConceptMap
-from ..concepts.concept_map import Normaliser, language_codes
+from ..concepts.concept_map import Normaliser, check_concepts
 from .counting import Counts, Limits
 from .documents import Document
 from .linking import fit_to_tokens, link_borrowed_words, link_inflected_words
@@ -71,8 +72,7 @@ def prepare_corpora(
     """
     if not isinstance(texts, Mapping) or not texts:
         raise ValueError("texts must map each language to its documents, as in {'en': [...], 'es': [...]}.")
-    if not isinstance(concepts, ConceptMap | None):
-        raise ValueError("concepts must be a ConceptMap: ConceptMap(pairs, languages) or ConceptMap.from_file(path).")
+    check_concepts(concepts)
     languages = language_codes(list(texts))
     settings = _options_by_language(options, languages)
     prepared = Prepared()
@@ -128,8 +128,7 @@ class _Job:
         from gensim.matutils import Sparse2Corpus
 
         language, into = self.language, self._into
-        if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
-            raise ValueError(f"The {language!r} documents must be a list or a stream. For a path, use read_documents.")
+        check_documents(documents, f"The {language!r} documents")
         with progress_bar(documents, f"Reading {language}", " documents", show=progress) as shown:
             counts = Counts(self._tokens(shown))
         if not into.ids[language]:

@@ -1,16 +1,15 @@
 """Token lists to a sparse matrix of counts in one pass, and the limits on a vocabulary."""
 
 import math
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 from numbers import Integral, Real
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
+
+from .._native.tokens import number_tokens
 
 if TYPE_CHECKING:
     from gensim.corpora import Dictionary
@@ -22,11 +21,9 @@ class Counts:
     """Each document's word counts, in blocks of rows: 8 bytes for each distinct word of a document."""
 
     def __init__(self, documents: Iterable[Sequence[str]]) -> None:
-        ids: dict[str, int] = defaultdict(count().__next__)
+        ids: dict[str, int] = {}
         self._blocks = list(_count_blocks(documents, ids))
         self.words = list(ids)
-        if wrong := [word for word in self.words if not isinstance(word, str)]:
-            raise ValueError(f"A token is {wrong[0]!r}, not a string. Bags of words go straight to JointLdaModel.")
 
     def frequencies(self) -> tuple[np.ndarray, np.ndarray]:
         """For each word, in how many documents and how often it occurs."""
@@ -71,21 +68,13 @@ class Counts:
 
 
 def _count_blocks(documents: Iterable[Sequence[str]], ids: dict[str, int]) -> Iterator[sparse.csr_matrix]:
-    def block() -> sparse.csr_matrix:
-        shape = (len(ends) - 1, len(ids))
-        matrix = sparse.csr_matrix((np.ones(len(tokens), np.int32), np.array(tokens, np.int32), ends), shape=shape)
+    stream, is_full = iter(documents), True
+    while is_full:
+        starts, tokens = number_tokens(stream, {}, ids, "Bags of words go straight to JointLdaModel.", BLOCK_TOKENS)
+        is_full = len(tokens) >= BLOCK_TOKENS
+        matrix = sparse.csr_matrix((np.ones(len(tokens), np.int32), tokens, starts), (len(starts) - 1, len(ids)))
         matrix.sum_duplicates()
-        return matrix.copy()  # Lets go of the room that the duplicates took.
-
-    tokens: list[int] = []
-    ends = array("i", [0])
-    for document in documents:
-        tokens += map(ids.__getitem__, document)
-        ends.append(len(tokens))
-        if len(tokens) >= BLOCK_TOKENS:
-            yield block()
-            tokens, ends = [], array("i", [0])
-    yield block()
+        yield matrix.copy()  # Lets go of the room that the duplicates took.
 
 
 @dataclass(frozen=True)

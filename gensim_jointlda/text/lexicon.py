@@ -10,6 +10,7 @@ from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen
 
 MAX_CACHED = 500_000
 MAX_WORD_LENGTH = 48
+NOUNS = frozenset({"NOUN", "PROPN"})
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
 # A single letter of an alphabet is no word. From Thai on in Unicode, one character can be.
 FIRST_WORD_CHARACTER = "\u0e00"

@@ -7,7 +7,7 @@ from itertools import filterfalse, groupby, tee
 from typing import TYPE_CHECKING, Any
 
 from ..common.languages import language_code
-from .lexicon import FUNCTION_POS, Lexicon
+from .lexicon import FUNCTION_POS, NOUNS, Lexicon
 from .morphology import analysers
 from .morphology.preparing import Morphology
 from .phrases import Phrases
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 MAX_PHRASE_WORDS = 6
 MAX_COMPOUND_WORDS = 3
-NOUNS = frozenset({"NOUN", "PROPN"})
 POS_TAGS = FUNCTION_POS | NOUNS | {"ADJ", "ADV", "INTJ", "NUM", "SYM", "VERB", "X"}
 
 

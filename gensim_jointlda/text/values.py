@@ -12,6 +12,7 @@ from typing import Any
 from dateutil import parser
 
 from ..common.languages import is_language, language_code, language_names
+from ..common.values import is_missing
 
 # A language column may use these languages' names for themselves and for each other.
 NAMING_LANGUAGES = "ar bo de en es fr he hi it ja ko nl pl pt ru th tr zh"
@@ -24,7 +25,7 @@ def as_name(value: Any) -> str | None:
     """A short value as text. Spreadsheets and data frames turn 7 into 7.0, and nothing into NaN."""
     if isinstance(value, str):
         return value.strip() or None
-    if value is None or value != value:
+    if is_missing(value):
         return None
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 

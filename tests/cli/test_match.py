@@ -92,4 +92,4 @@ def test_options_are_never_ignored(run, options, message):
 
 def test_languages(run):
     assert "needs two languages" in run(sources="en=en.jsonl", code=1)
-    assert "nothing in 'fr'" in run(sources="en=en.jsonl fr=ru.jsonl", code=1)
+    assert "no language 'fr'" in run(sources="en=en.jsonl fr=ru.jsonl", code=1)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from gensim_jointlda.common import array_file
-from gensim_jointlda.common.array_file import MAGIC, PREFIX, pack_strings, read_arrays, unpack_strings, write_arrays
+from gensim_jointlda.common.array_file import MAGIC, PREFIX, read_arrays, write_arrays
+from gensim_jointlda.common.stored import Stored, flattened
 
 NUMBERS = arrays.arrays(
     st.sampled_from(["?", "u1", "i4", "i8", "f4", "f8"]), arrays.array_shapes(min_dims=0, min_side=0)
@@ -38,13 +39,13 @@ def test_what_is_written_is_read_back_aligned(tmp_path_factory, tables, meta, wa
 
 @given(st.lists(st.text(st.characters())))
 def test_strings_round_trip(strings):
-    assert unpack_strings(pack_strings(strings)) == strings
+    assert Stored(flattened({"list": strings})).items("list") == strings
 
 
 @pytest.mark.parametrize("content", [b"{}", b"\xff", b"[" * 100_000])
 def test_other_bytes_are_not_strings(content):
     with pytest.raises(ValueError):
-        unpack_strings(np.frombuffer(content, np.uint8))
+        Stored({"list": np.frombuffer(content, np.uint8)}).items("list")
 
 
 @pytest.mark.parametrize(("name", "mmap"), WAYS)

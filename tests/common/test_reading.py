@@ -12,7 +12,7 @@ from gensim_jointlda.common import reading
 from gensim_jointlda.common.extras import require
 from gensim_jointlda.common.languages import language_code
 from gensim_jointlda.common.reading import read_lines, read_rows, split_rows
-from gensim_jointlda.common.spreadsheet import without_guard, write_csv
+from gensim_jointlda.common.writing import without_guard, write_csv
 
 SPANISH = ["El niño pidió una canción.", "", "Mañana habrá más árboles."]
 line = st.text(st.characters(exclude_categories=["Cs", "Cc"], exclude_characters="\ufeff"), max_size=12)

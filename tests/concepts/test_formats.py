@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from itertools import permutations
 from string import ascii_lowercase, ascii_uppercase, digits
 
 import pytest
@@ -140,6 +141,13 @@ def test_wordnets_join_on_their_identifiers(write, tmp_path_factory, synsets):
     concepts = ConceptMap.from_file(paths)
     assert concepts == ConceptMap.from_file(paths[0]) | ConceptMap.from_file(saved)
     assert concepts.synsets == ConceptMap.from_synsets({"en": en, "es": es} for en, es in synsets).synsets
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_wordnets_columns_may_be_in_any_order(write, order):
+    rows = [("00000001-n", "eng:lemma", "lemma"), ("00000001-n", "spa:lemma", "lema")]
+    text = "".join("\t".join(row[column] for column in order) + "\n" for row in rows)
+    assert ConceptMap.from_file(write(text)).pairs("en", "es") == [("lemma", "lema")]
 
 
 @pytest.mark.parametrize(

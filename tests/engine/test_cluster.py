@@ -8,7 +8,9 @@ from gensim.corpora import MmCorpus
 
 from gensim_jointlda import JointLdaModel, Shards
 from gensim_jointlda.engine.cluster.shard import Changes
+from gensim_jointlda.engine.counts import ConceptCounts
 from gensim_jointlda.engine.training import Training
+from gensim_jointlda.engine.workspace import Workspace
 
 distributed = pytest.importorskip("distributed")
 
@@ -28,11 +30,14 @@ def model(client):
 
 
 def test_changes_are_narrow_and_exact():
-    before, after = np.zeros((2, 2, 16), np.int32)
-    after[1, 3], after[0, 0] = 128, -5
+    before = ConceptCounts(np.array([9, 1000]), 300, Workspace())
+    before.add(np.array([0, 2, 2]), np.array([0, 299]), np.array([5, 4]))
+    after = before.copy()
+    after.add(np.array([0, 2, 3]), np.array([0, 7, 3]), np.array([-5, 5, 128]))
     changes = Changes.between(before, after, np.zeros(1))
     changes.add_to(before)
-    assert (before == after).all() and changes.cells.tolist() == [0, 19] and changes.steps.dtype == np.int16
+    assert before.matrix().toarray()[[0, 0, 0, 1], [0, 7, 299, 3]].tolist() == [0, 5, 4, 128]
+    assert changes.topics.tolist() == [0, 7, 3] and changes.steps.dtype == np.int16
 
 
 def test_a_cluster_fits_as_well_as_one_machine(model):

@@ -54,9 +54,9 @@ def test_pooling_brings_translations_together_and_leaves_others_alone():
     first, second = np.array([[0.9, 0.1], [0.1, 0.9]], np.float32), np.array([[0.4, 0.3], [0.6, 0.7]], np.float32)
     plan = sparse.csr_array(np.array([[1, 0], [0, 0]], np.float32))
     pooled = pool([first, second], np.ones((2, 2), np.float32), {(0, 1): plan})
-    own = [table[0, 0] / table[0].sum() for table in pooled.values()]
-    assert abs(own[0] - own[1]) < 0.03
-    assert pooled[0][1, 1] > 8 * pooled[0][1, 0]
+    gaps = [abs(a[0, 0] / a[0].sum() - b[0, 0] / b[0].sum()) for a, b in ((first, second), pooled.values())]
+    assert gaps[1] < gaps[0] / 3
+    assert pooled[0][1, 1] > 5 * pooled[0][1, 0]
 
 
 def test_growth_finds_withheld_entries():

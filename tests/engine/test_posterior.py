@@ -9,6 +9,8 @@ from engine_support import lda_corpus, make_sampler, tokens_of
 from scipy import sparse
 from scipy.special import gammaln
 
+from gensim_jointlda.engine.masks import Masks
+
 TINY = [[[(0, 1), (1, 1)], [(0, 1)]], [[(0, 1), (1, 1)]]]
 TINY_PAIRS = [(0, 0), (0, 1)]
 
@@ -19,10 +21,10 @@ def log_joint(sampler, tokens, topic, edge):
     documents, concepts = np.zeros((tokens.row.max() + 1, topics)), np.zeros((len(edges.reach), topics))
     np.add.at(documents, (tokens.row, topic), 1)
     np.add.at(concepts, (edges.concept[edge], topic), 1)
-    alpha = priors.document_table()[sampler.alpha_row]
+    alpha = (priors.alpha * priors.masks.table(packed=False))[priors.masks.of_group]
     if (documents[np.broadcast_to(alpha, documents.shape) == 0]).any():
         return -np.inf
-    concepts += sampler.prior[:, :topics]
+    concepts += sampler.prior.eta + sampler.prior.table.toarray()
     value = gammaln(documents + np.where(alpha, alpha, 1)).sum() + gammaln(concepts).sum()
     value += np.log(edges.weight[edge]).sum()
     if not sampler.normalised:
@@ -32,7 +34,7 @@ def log_joint(sampler, tokens, topic, edge):
     return value - (concepts * np.log1p(edges.reach @ u)).sum() + (totals * np.log(u) - gammaln(totals + 1)).sum()
 
 
-def distance_from_exact(sampler, sweeps=12_000):
+def distance_from_exact(sampler, sweeps=12_000, turning=False):
     """The total variation between how often states come up and their enumerated probabilities."""
     tokens, first = tokens_of(sampler), sampler.edges.first
     choices = [list(product(range(sampler.topics), range(first[word], first[word + 1]))) for word in tokens.word]
@@ -40,7 +42,7 @@ def distance_from_exact(sampler, sweeps=12_000):
     exact = np.exp([log_joint(sampler, tokens, np.array(topic), np.array(edge)) for topic, edge in states])
     raw, seen = sampler.layout.tokens[:-1], Counter()
     for _ in range(sweeps):
-        sampler.sweep()
+        sampler.sweep(turning=turning)
         seen[raw.tobytes()] += 1
     frequencies = Counter()
     for state, times in seen.items():
@@ -72,10 +74,37 @@ class TestTinyCorporaAreSampledExactly:
         boosts = sparse.csr_array(np.array([[3, 0], [0, 0], [0, 1]], np.float32))
         assert distance_from_exact(make_sampler([[[(0, 2), (1, 1)], [(2, 1)]]], [3], boosts=boosts)) < 0.03
 
+    @pytest.mark.parametrize("label_topics", [2, 3])
+    def test_labels(self, label_topics):
+        masks = Masks(
+            sparse.csr_array(np.array([[0, 0, 0], [1, 0, label_topics == 3]])), np.int32([1, 0]), label_topics
+        )
+        sampler = make_sampler([[[(0, 1), (1, 1)], [(0, 1), (1, 1)]]], [2], topics=3, masks=masks)
+        assert distance_from_exact(sampler) < 0.035
 
-def test_labels_are_sampled_exactly():
-    masks = {"allowed": np.array([[1, 1, 1], [1, 0, 1]], bool), "mask_of": np.array([1, 0], np.int32)}
-    assert distance_from_exact(make_sampler([[[(0, 1), (1, 1)], [(0, 1), (1, 1)]]], [2], topics=3, **masks)) < 0.035
+    def test_turned_draws_over_several_vectors(self):
+        sampler = make_sampler([[[(0, 1)]]], [2], topics=37, alpha=np.linspace(0.01, 1, 37))
+        assert distance_from_exact(sampler, turning=True) < 0.035
+
+
+def test_turned_draws_are_exact_with_dense_counts():
+    sampler = make_sampler([[[(0, 2), (1, 1)], [(1, 1), (2, 1)]]], [3], alpha=np.array([0.3, 0.8]), eta=0.4)
+    assert distance_from_exact(sampler, turning=True) < 0.03
+
+
+@pytest.mark.usefixtures("either_counts")
+def test_turned_draws_move_more_tokens_and_settle_at_the_same_likelihood():
+    moved, likelihoods = [], []
+    sampler = make_sampler([lda_corpus(400, 60, 300, 10)], [300], topics=10, alpha=0.2, eta=0.05)
+    for _ in range(500):
+        sampler.sweep(turning=True)
+    for turning in (False, True) * 3:
+        likelihoods.append([sampler.sweep(True, turning).nats for _ in range(60)])
+        before = tokens_of(sampler).topic
+        sampler.sweep(turning=turning)
+        moved.append((tokens_of(sampler).topic != before).mean())
+    assert min(moved[1::2]) > 1.2 * max(moved[::2])
+    assert np.mean(likelihoods[1::2]) == pytest.approx(np.mean(likelihoods[::2]), rel=0.001)
 
 
 def test_the_check_notices_a_wrong_prior():
@@ -142,7 +171,8 @@ def test_lda_reaches_tomotopys_log_likelihood():
     sampler = make_sampler([corpus], [800], topics=topics, alpha=alpha, eta=eta)
     for _ in range(100):
         sampler.sweep()
-    documents, words = sampler.group_counts().toarray(), sampler.counts[sampler.counts.any(axis=1), :topics]
+    documents, words = sampler.group_counts().toarray(), sampler.counts.matrix().toarray()
+    words = words[words.any(axis=1)]
     ours = dirichlet_multinomial(documents, alpha) + dirichlet_multinomial(words.T, eta)
     assert ours / words.sum() == pytest.approx(peer.ll_per_word, rel=0.005)
 

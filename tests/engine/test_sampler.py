@@ -6,9 +6,11 @@ from engine_support import lda_corpus, make_sampler, tokens_of
 from gensim_jointlda._native.tables import instruction_sets
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 
-from gensim_jointlda.engine import layout
+from gensim_jointlda.engine import counts, layout, rows
 from gensim_jointlda.engine.kernels import kernels
+from gensim_jointlda.engine.masks import Masks
 
 WORDS = 7
 bows = st.lists(st.lists(st.tuples(st.integers(0, WORDS - 1), st.integers(0, 60)), max_size=8), min_size=1, max_size=6)
@@ -19,22 +21,23 @@ priors = st.sampled_from([1e-8, 0.01, 1.0, 1e8])
 def assert_counts_match_tokens(sampler):
     tokens, topics = tokens_of(sampler), sampler.topics
     assert (tokens.topic < topics).all() and (sampler.edges.word[tokens.edge] == tokens.word).all()
-    tables = sampler.layout.rows.counts(sampler.documents).toarray(), sampler.counts, sampler.totals
-    for table, rows in zip(tables, (tokens.row, sampler.edges.concept[tokens.edge], tokens.language), strict=True):
+    tables = sampler.layout.rows.counts(sampler.documents).toarray(), sampler.counts.matrix().toarray(), sampler.totals
+    for table, places in zip(tables, (tokens.row, sampler.edges.concept[tokens.edge], tokens.language), strict=True):
         expected = np.zeros_like(table)
-        np.add.at(expected, (rows, tokens.topic), 1)
+        np.add.at(expected, (places, tokens.topic), 1)
         np.testing.assert_array_equal(table, expected)
 
 
 @pytest.mark.usefixtures("either_counts")
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(bows, bows, pairs, st.sampled_from([1, 2, 15, 16, 17, 70]), priors, priors, st.booleans())
+@given(bows, bows, pairs, st.sampled_from([1, 2, 15, 16, 17, 70, 1100]), priors, priors, st.booleans())
 def test_counts_always_match_the_tokens(monkeypatch, first, second, pairs, topics, alpha, eta, normalised):
-    for name, value in {"STREAM_TOKENS": 8, "SMALLEST_CELL": 4, "ROW_TOKENS": 100}.items():
+    for name, value in {"STREAM_TOKENS": 8, "SMALLEST_CELL": 4}.items():
         monkeypatch.setattr(layout, name, value)
+    monkeypatch.setattr(rows, "ROW_TOKENS", 100)
     sampler = make_sampler([first, second], [WORDS] * 2, pairs, topics, alpha, eta, normalised, workers=2)
-    for _ in range(3):
-        assert np.isfinite(sampler.sweep(measure=True).nats)
+    for turning in (True, False, True):
+        assert np.isfinite(sampler.sweep(True, turning).nats)
     assert_counts_match_tokens(sampler)
     lengths = [sum(count for _, count in bow) for bow in first + second]
     assert sampler.group_counts().sum(axis=1).tolist() == lengths
@@ -44,9 +47,40 @@ def test_counts_always_match_the_tokens(monkeypatch, first, second, pairs, topic
 
 @pytest.mark.usefixtures("either_counts")
 def test_a_document_that_fills_its_sixteen_bit_counts():
-    sampler = make_sampler([[[(0, 2 * layout.ROW_TOKENS)]]], [1], topics=1)
+    sampler = make_sampler([[[(0, 2 * rows.ROW_TOKENS)]]], [1], topics=1)
     sampler.sweep()
-    assert sampler.group_counts().toarray().tolist() == [[2 * layout.ROW_TOKENS]]
+    assert sampler.group_counts().toarray().tolist() == [[2 * rows.ROW_TOKENS]]
+
+
+def test_listed_concepts_give_the_same_draws_as_dense_ones(monkeypatch):
+    corpora = [lda_corpus(300, 120, 3000, 8, seed) for seed in (1, 2)]
+    pairs = [(word, other) for word in range(2000) for other in (word, word * 7 % 3000)]
+    tokens, cells = [], []
+    for width in (0, 1 << 20):
+        monkeypatch.setattr(counts, "LISTED_FROM_WIDTH", width)
+        sampler = make_sampler(corpora, [3000, 3000], pairs, 200, 0.05, 0.02, normalised=True, workers=2)
+        for _ in range(3):
+            sampler.sweep(turning=True)
+            sampler.refresh_normaliser()
+        tokens.append(sampler.layout.tokens.tobytes())
+        cells.append(len(sampler.counts.cells))
+    assert tokens[0] == tokens[1] and cells[0] < cells[1] / 3
+
+
+@pytest.mark.usefixtures("either_counts")
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(bows, st.sampled_from([(3, 3), (3, 5), (40, 40), (40, 300)]), priors, st.randoms(use_true_random=False))
+def test_labelled_documents_never_leave_their_topics(corpus, sizes, alpha, random):
+    (labelled, topics), chosen = sizes, np.zeros((4, sizes[1]))
+    for mask in chosen[1:]:
+        mask[random.sample(range(labelled), random.randint(1, labelled))] = 1
+    masks = Masks(sparse.csr_array(chosen), np.array([random.randrange(4) for _ in corpus], np.int32), labelled)
+    sampler = make_sampler([corpus], [WORDS], topics=topics, alpha=alpha, masks=masks)
+    for turning in (True, False, True):
+        sampler.sweep(turning=turning)
+        tokens = tokens_of(sampler)
+        assert masks.table(packed=False)[masks.of_group[tokens.row], tokens.topic].all()
+    assert_counts_match_tokens(sampler)
 
 
 def sampled_tokens(workers=1):
@@ -55,8 +89,8 @@ def sampled_tokens(workers=1):
     sampler = make_sampler(corpora, [150, 150], pairs, 45, 0.05, 0.02, normalised=True, workers=workers)
     assert all(grid.blocks > 1 and grid.streams == 16 for grid in sampler.layout.grids)
     likelihoods = []
-    for _ in range(5):
-        likelihoods.append(sampler.sweep(measure=True))
+    for sweep in range(5):
+        likelihoods.append(sampler.sweep(measure=True, turning=sweep % 2))
         sampler.refresh_normaliser()
     assert_counts_match_tokens(sampler)
     return sampler.layout.tokens.tobytes(), sampler.u.tobytes(), likelihoods
@@ -92,10 +126,10 @@ def test_cells_of_a_diagonal_share_no_document_and_no_word():
     assert grid.blocks == 4
     for cells in grid.diagonals(sampler.active):
         words = [set(runs["word"].tolist()) for _, runs in cells]
-        rows = [
+        documents = [
             set(tokens["row"][runs["start"][0] : runs["start"][-1] + runs["size"][-1]].tolist()) for _, runs in cells
         ]
-        for sets in (words, rows):
+        for sets in (words, documents):
             assert len(set().union(*sets)) == sum(map(len, sets))
 
 
@@ -112,5 +146,5 @@ def test_the_normaliser_reaches_its_fixed_point():
     sampler = make_sampler(corpora, [30, 30], [(word, word) for word in range(15)], topics=3, normalised=True)
     sampler.refresh_normaliser(steps=300)
     u, reach = sampler.u[:, :3], sampler.edges.reach
-    phi = (sampler.counts[:, :3] + 0.5) / (1 + reach @ u)
+    phi = (sampler.counts.matrix().toarray() + 0.5) / (1 + reach @ u)
     np.testing.assert_allclose(u, (sampler.totals[:, :3] + 1) / (0.01 + reach.T @ phi), rtol=1e-4)

@@ -23,7 +23,7 @@ def test_a_job_too_large_for_memory_is_refused_with_its_estimate(monkeypatch):
     with pytest.raises(MemoryError, match=r"about 1[67]\.\d GB of memory.*workdir="):
         JointLdaModel([[(0, 2 * 10**9)]], num_topics=2)
     with pytest.raises(ValueError, match="fewer topics or words"):
-        JointLdaModel([[(99_999, 1)]], num_topics=30_000)
+        JointLdaModel([[(word, 9000) for word in range(100_000)]], num_topics=30_000)
 
 
 def test_a_job_too_large_for_the_disk_is_refused(monkeypatch, tmp_path):

@@ -222,7 +222,7 @@ def test_empty_documents_keep_their_rows_and_pair_with_nothing():
 @pytest.mark.parametrize(
     ("documents", "options", "message"),
     [
-        ("one text", {}, "list of documents"),
+        ("one text", {}, "list or a stream"),
         ([None], {}, "A document is"),
         ([[(0, 0.5)]], {}, "doc2bow"),
         ([[(10**6, 1)]], {}, "doc2bow"),
@@ -246,12 +246,12 @@ def test_refused_documents_leave_the_index_as_it_was(documents, options, message
     ("call", "message"),
     [
         (lambda index: index.match("en", "en"), "two different languages"),
-        (lambda index: index.match("en", "fr"), "nothing in 'fr'"),
+        (lambda index: index.match("en", "fr"), "no language 'fr'"),
         (lambda index: index.match("en", "ru", 0), "topn"),
         (lambda index: index.pairs("en", "ru", 85), "threshold"),
         (lambda index: index.fit([(0, "missing")], "en", "ru"), "not the id"),
         (lambda index: index.fit([], "en", "ru"), "at least one"),
-        (lambda index: CrossLanguageIndex(index.model).query(["a"], "en"), "Its languages: none"),
+        (lambda index: CrossLanguageIndex(index.model).query(["a"], "en"), "It has none"),
         (lambda index: CrossLanguageIndex(index.model, window=-1), "window"),
         (lambda index: CrossLanguageIndex(index.model, weights={"titles": 1}), "weights"),
         (lambda index: CrossLanguageIndex("model.bin"), "trained JointLdaModel"),

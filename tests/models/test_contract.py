@@ -47,9 +47,16 @@ KINDS = {
 }
 
 
-@pytest.fixture(scope="module", params=KINDS)
+@pytest.fixture(scope="module", params=[*KINDS, *(f"{kind}, large" for kind in KINDS)])
 def model(request, tmp_path_factory):
-    return KINDS[request.param](tmp_path_factory.mktemp("contract"))
+    """A large model keeps its counts and its topics in sparse tables."""
+    kind, _, large = request.param.partition(", ")
+    with pytest.MonkeyPatch.context() as patch:
+        if large:
+            patch.setattr("gensim_jointlda.engine.topic_tables.MOST_DENSE_CELLS", 0)
+            patch.setattr("gensim_jointlda.engine.counts.LISTED_FROM_WIDTH", 0)
+            patch.setattr("gensim_jointlda.engine.rows._packing_pays", lambda *_: True)
+        return KINDS[kind](tmp_path_factory.mktemp("contract"))
 
 
 @pytest.fixture

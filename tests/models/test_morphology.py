@@ -140,7 +140,7 @@ def test_hopeless_candidates_are_not_sampled_and_equal_ones_are():
 def test_errors_name_the_remedy(model):
     with pytest.raises(ValueError, match="no lemma 'rivera'"):
         model.lemma_forms("rivera")
-    with pytest.raises(ValueError, match="Put a single one in a list"):
+    with pytest.raises(ValueError, match="Put a single document in a list"):
         model.choose_lemmas("boata")
     with pytest.raises(ValueError, match="morphology"):
         JointLdaModel.from_texts({"xx": documents(4)}, **OPTIONS).choose_lemmas([["boata"]])

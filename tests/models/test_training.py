@@ -62,12 +62,15 @@ def test_synonym_sets_tie_languages_and_keep_each_synonyms_rate():
         for theme in range(THEMES)
         for rank in range(4)
     ]
-    model = TWO.model(concepts=ConceptMap.from_synsets(synsets))
-    assert TWO.is_recovered(model)
-    view, topic = model.view("es"), TWO.topics_of_themes(model, "es")[0]
-    common, rare = (view.id2word.token2id[word("es", 0, rank)] for rank in (0, 8))
-    counts, probabilities = model.word_counts("es"), view.get_topics()[topic]
-    assert probabilities[common] / probabilities[rare] == pytest.approx(counts[common] / counts[rare], rel=0.2)
+    common, rare = (TWO.id2word["es"].token2id[word("es", 0, rank)] for rank in (0, 8))
+    ratios = []
+    for seed in range(5):
+        model = TWO.model(concepts=ConceptMap.from_synsets(synsets), random_state=seed)
+        assert TWO.is_recovered(model)
+        probabilities = model.view("es").get_topics()[TWO.topics_of_themes(model, "es")[0]]
+        ratios.append(probabilities[common] / probabilities[rare])
+    counts = model.word_counts("es")
+    assert np.median(ratios) == pytest.approx(counts[common] / counts[rare], rel=0.2)
 
 
 def test_linked_documents_tie_languages_without_a_dictionary():

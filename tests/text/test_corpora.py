@@ -139,3 +139,9 @@ def test_the_samples_topics_are_its_themes():
 def test_columns_in_the_wrong_order_are_still_an_error():
     with pytest.raises(ValueError, match="other order"):
         JointLdaModel.from_texts(sample_texts(), sample_concepts().swapped(), num_topics=6)
+
+
+def test_a_data_frame_is_not_taken_for_its_column_names():
+    frame = pytest.importorskip("pandas").DataFrame({"title": ["Red houses"], "body": ["Green fields"]})
+    with pytest.raises(ValueError, match="not a table"):
+        prepare_corpora({"en": frame})

@@ -13,7 +13,7 @@ import numpy as np
 from ...common.atomic import FilePath
 from ...common.languages import language_code
 from ...common.reading import SPREADSHEETS, content_suffix
-from ...common.spreadsheet import without_guard, write_csv
+from ...common.writing import without_guard, write_csv
 from ..entries import IDENTIFIER, Block, Entries
 from ..tables import Columns, fold
 from .cells import Cells

@@ -16,14 +16,15 @@ KIND = re.compile(r"(?:([\w-]+):)?lemma")
 
 
 def is_wordnet(head: str) -> bool:
-    return re.search(rf"{IDENTITY.pattern}\W{{1,8}}{KIND.pattern}\b", head, re.IGNORECASE) is not None
+    lines = (line for line in head.lower().split("\n") if "lemma" in line)
+    return any(IDENTITY.search(line) for line in lines)
 
 
 def read_wordnet(path: Path) -> Entries:
     """Each set keeps its identifier, by which it joins the same set from another language's file."""
     default, synsets = unnamed(0), defaultdict(list)
     for row in read_rows(path, max_bytes=MAX_BYTES):
-        identifier, kind, word = (*map(fold, row[:3]), "", "", "")[:3]
+        identifier, kind, word = _in_order(list(filter(None, map(fold, row))))
         if IDENTITY.fullmatch(identifier) and (lemma := KIND.fullmatch(kind)):
             # Some wordnets mark adjective satellites with "s", and the Chinese one joins particles with "+".
             word = fold((word if word.isascii() else word.partition("+")[0]).replace("_", " "))
@@ -31,3 +32,12 @@ def read_wordnet(path: Path) -> Entries:
         elif header := HEADER.match("\t".join(row)):
             default = language_code(header[1])
     return Entries.build(synsets=([(IDENTIFIER, identifier), *members] for identifier, members in synsets.items()))
+
+
+def _in_order(cells: list[str]) -> list[str]:
+    """The identifier, the kind of row and the word, wherever their columns are. `lemma` is also a word."""
+    if len(cells) != 3:
+        return [*cells, "", "", ""][:3]
+    return sorted(
+        cells, key=lambda cell: 0 if IDENTITY.fullmatch(cell) else 3 if not KIND.fullmatch(cell) else 2 - (":" in cell)
+    )

@@ -14,7 +14,7 @@ from ...common.extras import require
 from ..priors import Priors, Tallies
 from ..sampler import Likelihood, Sampler
 from ..workspace import Workspace
-from .shard import Changes, carry_out, close_shards, open_shard
+from .shard import CHANGED, Changes, carry_out, close_shards, open_shard
 from .sources import Source, forget_parts
 
 logger = logging.getLogger(__name__)
@@ -136,34 +136,39 @@ class ClusterSampler(Sampler):
 
     def place(self) -> None:
         self._merge(self.fleet.order("place", self.edges, self.active, self.priors))
+        if self.counts.matrix().sum() != self.totals.sum():
+            raise ValueError(CHANGED)
         self._is_placed = True
 
-    def sweep(self, measure: bool = False) -> Likelihood | None:
-        changes, likelihoods = zip(*self.fleet.order("sweep", self._everyone, self.u, measure), strict=True)
+    def sweep(self, measure: bool = False, turning: bool = False) -> Likelihood | None:
+        results = self.fleet.order("sweep", self._everyone, self.u, self.heat, measure, turning)
+        changes, likelihoods = zip(*results, strict=True)
         self._merge(changes)
         return Likelihood(*map(sum, zip(*likelihoods, strict=True))) if measure else None
 
-    def word_counts(self) -> np.ndarray:
-        return _added(self._reports("word_counts"))
+    def word_counts(self) -> sparse.csr_array:
+        return sum(self._reports("word_counts")[0])
 
     def group_counts(self) -> sparse.csr_array:
-        return _in_order(self._reports("group_counts"))
+        return _in_order(*self._reports("group_counts"))
 
     def tallies(self) -> Tallies:
-        return Tallies(*map(np.concatenate, zip(*self._reports("tallies"), strict=True)))
+        return Tallies(*map(np.concatenate, zip(*self._reports("tallies")[0], strict=True)))
 
     def edge_tokens(self) -> np.ndarray:
-        return np.sum(self._reports("edge_tokens"), axis=0)
+        return np.sum(self._reports("edge_tokens")[0], axis=0)
 
     def remember(self) -> None:
         self.fleet.order("remember")
 
-    def mean_counts(self) -> tuple[np.ndarray | None, sparse.csr_array]:
-        words, groups = zip(*self._reports("mean_counts"), strict=True)
-        return None if words[0] is None else _added(words), _in_order(groups)
+    def mean_counts(self) -> tuple[sparse.csr_array | None, sparse.csr_array]:
+        means, groups = self._reports("mean_counts")
+        by_word, by_group = zip(*means, strict=True)
+        return None if by_word[0] is None else sum(by_word), _in_order(by_group, groups)
 
     def _reports(self, name: str) -> list[Any]:
-        return self.fleet.order("report", name, changes_state=False)
+        """The shards' results, and their groups."""
+        return list(zip(*self.fleet.order("report", name, changes_state=False), strict=True))
 
     def _merge(self, changes: Sequence[Changes]) -> None:
         before = self.counts.copy()
@@ -173,10 +178,5 @@ class ClusterSampler(Sampler):
         self._everyone = Changes.between(before, self.counts, self.totals.copy())
 
 
-def _added(tables: Sequence[sparse.coo_array]) -> np.ndarray:
-    return sum(tables[1:], tables[0]).toarray()
-
-
-def _in_order(parts: Sequence[tuple[np.ndarray, sparse.csr_array]]) -> sparse.csr_array:
-    groups, tables = zip(*parts, strict=True)
+def _in_order(tables: Sequence[sparse.csr_array], groups: Sequence[np.ndarray]) -> sparse.csr_array:
     return sparse.vstack(tables, format="csr")[np.argsort(np.concatenate(groups))]

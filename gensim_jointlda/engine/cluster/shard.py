@@ -6,36 +6,40 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from ..counts import ConceptCounts
 from ..edges import Edges
-from ..layout import Layout, Rows
+from ..layout import Layout
 from ..local import LocalSampler
 from ..priors import Priors
+from ..rows import Rows
 from ..sampler import Likelihood
 from ..workspace import Workspace
 from .sources import ALREADY_READ, Source
 
+CHANGED = "A part of the corpus changed while it was in use. Keep its files as they are."
 # The shards that this process keeps, with how many orders each has carried out.
 KEPT: dict[str, tuple["Shard", int]] = {}
 
 
 class Changes(NamedTuple):
-    """What to add to the shared counts: `steps` at `cells` of the flattened table, and `totals`."""
+    """What to add to the shared counts, as the narrowest arrays that hold a CSR matrix, and to the `totals`."""
 
-    cells: np.ndarray
     steps: np.ndarray
+    topics: np.ndarray
+    sizes: np.ndarray
     totals: np.ndarray
 
     @classmethod
-    def between(cls, before: np.ndarray, after: np.ndarray, totals: np.ndarray) -> "Changes":
-        cells = np.flatnonzero(before != after)
-        steps = after.ravel()[cells] - before.ravel()[cells]
-        narrowest = np.min_scalar_type(-int(np.abs(steps).max(initial=0)) - 1)
-        return cls(cells.astype(np.min_scalar_type(after.size)), steps.astype(narrowest), totals)
+    def between(cls, before: ConceptCounts | None, after: ConceptCounts, totals: np.ndarray) -> "Changes":
+        matrix, places = after.matrix(less=before), np.min_scalar_type(after.topics)
+        narrowest = np.min_scalar_type(-int(np.abs(matrix.data).max(initial=0)) - 1)
+        return cls(
+            matrix.data.astype(narrowest), matrix.indices.astype(places), np.diff(matrix.indptr).astype(places), totals
+        )
 
-    def add_to(self, counts: np.ndarray) -> None:
-        np.add.at(counts.ravel(), self.cells, self.steps.astype(counts.dtype))
+    def add_to(self, counts: ConceptCounts) -> None:
+        counts.add(np.r_[0, self.sizes.cumsum(dtype=np.int64)], self.topics, self.steps)
 
 
 class Shard:
@@ -53,34 +57,32 @@ class Shard:
             self._read(edges, priors)
         self.sampler.priors = self._own(priors)
         self.sampler.allocate(edges, active)
+        self._shared = self.sampler.counts.copy()
         self.sampler.place()
-        self._shared = np.zeros_like(self.sampler.counts)
-        return Changes.between(self._shared, self.sampler.counts, self.sampler.totals.copy())
+        return Changes.between(None, self.sampler.counts, self.sampler.totals.copy())
 
     def take_priors(self, weights: dict[str, np.ndarray], alpha: np.ndarray, eta: float) -> None:
         self.sampler.priors.alpha, self.sampler.priors.eta = alpha, eta
         self.sampler.edges.set_learned_weights(weights)
         self.sampler.take_priors()
 
-    def sweep(self, everyone: Changes, u: np.ndarray, measure: bool) -> tuple[Changes, Likelihood | None]:
+    def sweep(
+        self, everyone: Changes, u: np.ndarray, heat: float, measure: bool, turning: bool
+    ) -> tuple[Changes, Likelihood | None]:
         """`everyone` has the last changes of all shards, this one's included, and the new totals."""
         sampler = self.sampler
         everyone.add_to(self._shared)
-        sampler.counts[:], sampler.totals[:], sampler.u[:] = self._shared, everyone.totals, u
-        likelihood = sampler.sweep(measure)
+        sampler.set_heat(heat)
+        sampler.counts.cells[:], sampler.totals[:], sampler.u[:] = self._shared.cells, everyone.totals, u
+        likelihood = sampler.sweep(measure, turning)
         return Changes.between(self._shared, sampler.counts, sampler.totals - everyone.totals), likelihood
 
     def remember(self) -> None:
         self.sampler.remember()
 
     def report(self, name: str) -> Any:
-        """The result of one of the sampler's methods that change nothing, with tables made sparse."""
-        result = getattr(self.sampler, name)()
-        if name == "mean_counts":
-            return None if result[0] is None else sparse.coo_array(result[0]), (self._groups, result[1])
-        if name == "group_counts":
-            return self._groups, result
-        return sparse.coo_array(result) if name == "word_counts" else result
+        """The result of one of the sampler's methods that change nothing, and the numbers of this shard's groups."""
+        return getattr(self.sampler, name)(), self._groups
 
     def _read(self, edges: Edges, priors: Priors) -> None:
         sizes = np.diff(edges.lexicon.word_starts).tolist()
@@ -89,15 +91,18 @@ class Shard:
             bags.append(part.bags(words, self._workspace.folder))
             ALREADY_READ.pop(part.key, None)
         if [len(part.lengths) for part in bags] != list(map(len, self._local_groups)):
-            raise ValueError("A part of the corpus changed while it was in use. Keep its files as they are.")
-        rows = Rows([part.lengths for part in bags], self._local_groups, len(priors.alpha), priors.allowed is not None)
+            raise ValueError(CHANGED)
+        rows = Rows([part.lengths for part in bags], self._local_groups, self._own(priors).masks)
         layout, self._sources = Layout(bags, rows, edges, self._workspace), ()
         self.sampler = LocalSampler(
             layout, self._own(priors), self._normalised, self._seed, self._threads, self._workspace
         )
 
     def _own(self, priors: Priors) -> Priors:
-        return priors if priors.mask_of is None else replace(priors, mask_of=priors.mask_of[self._groups])
+        masks = priors.masks
+        return (
+            replace(priors, masks=masks._replace(of_group=masks.of_group[self._groups])) if masks.restricts else priors
+        )
 
 
 def open_shard(key: str, arguments: bytes) -> str:

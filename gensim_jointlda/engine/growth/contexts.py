@@ -6,8 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from ..._native.contexts import Nearest, cooccur, offer_tile
+from ...common.arrays import scaled_rows
 from ..bags import Bags
 from ..lexicon import Lexicon
+from ..topic_tables import Table
 
 DIMENSIONS = 64
 CONTEXT_TERMS = 2000
@@ -50,7 +52,7 @@ class Contexts:
         order = np.argsort(-self.documents, kind="stable")[:MOST_TERMS]
         self.described = order[self.documents[order] >= FEWEST_DOCUMENTS]
         weights = counts[:, self.described].astype(np.float32).log1p()
-        self._weights = (sparse.diags_array(1 / np.sqrt(weights.sum(axis=1).clip(1))) @ weights).tocsr()
+        self._weights = scaled_rows(weights, 1 / np.sqrt(weights.sum(axis=1).clip(1)))
         self.vectors = np.zeros((counts.shape[1], 0), np.float32)
         if len(self.described) > 1:
             self._describe()
@@ -130,7 +132,7 @@ def nearest(left: np.ndarray, right: np.ndarray, count: int) -> tuple[np.ndarray
     return np.r_[own_left, found[1][1][own_right, kept_right]], np.r_[found[0][1][own_left, kept_left], own_right]
 
 
-def pair_products(first: np.ndarray, second: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def pair_products(first: Table, second: Table, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`first[left[i]] @ second[right[i]]` for each i."""
     products, step = np.empty(len(left), np.float32), 1 + PAIR_CELLS // first.shape[1]
     for pairs in (slice(start, start + step) for start in range(0, len(left), step)):

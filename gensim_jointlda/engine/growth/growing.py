@@ -48,11 +48,11 @@ class Growth:
     def plans(self) -> Plans:
         return {pair: pairing.plan for pair, pairing in self.pairings.items()}
 
-    def weigh_topics(self, word_counts: np.ndarray) -> None:
+    def weigh_topics(self, word_counts: sparse.csr_array) -> None:
         """Link again, knowing each word's (words, topics) counts."""
         lexicon = self.lexicon
         counts = [
-            lexicon.path_matrix(language, lexicon.paths.share).T @ word_counts[lexicon.words_of(language)]
+            lexicon.path_matrix(language, lexicon.paths.share).T.tocsr() @ word_counts[lexicon.words_of(language)]
             for language in range(len(lexicon.languages))
         ]
         for (a, b), pairing in self.pairings.items():

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..lexicon import share_of
+from ...common.arrays import rows_of, share_of
 from ..links import Links, Origin
+from ..topic_tables import Table, smoothed
 from ..transport import is_largest, scale_to_margins, support_of
 from .contexts import Contexts, nearest, pair_products
 from .spelling import similar_spellings
@@ -67,16 +68,12 @@ class Pairing:
         ends = left[kept].astype(np.int32), right[kept].astype(np.int32)
         self.plan = sparse.csr_array((plan[kept].clip(1e-20).astype(np.float32), ends), self._spelling.shape)
 
-    def weigh_topics(self, first: np.ndarray, second: np.ndarray) -> None:
+    def weigh_topics(self, first: sparse.csr_array, second: sparse.csr_array) -> None:
         """Link again, knowing each term's (terms, topics) counts.
 
         The plan stays as it is: topics that it had shaped could only confirm themselves.
         """
-        roots = [
-            np.sqrt((counts + 1 / counts.shape[1]) / (counts.sum(axis=1, keepdims=True) + 1))
-            for counts in (first, second)
-        ]
-        self._relink(self._scores + TOPICS * pair_products(roots[0], roots[1], *self._pairs))
+        self._relink(self._scores + TOPICS * pair_products(_topic_roots(first), _topic_roots(second), *self._pairs))
 
     def _aligned(self) -> list[np.ndarray]:
         """Vectors for all terms, whose products are the cosines of their associations with the linked terms."""
@@ -148,6 +145,15 @@ class Pairing:
         self.links = Links(left, right, weight, origin).select(kept)
         self._anchor_weight = support[kept] * kept.sum() / max(support[kept].sum(), 1e-30)
         return plan
+
+
+def _topic_roots(counts: sparse.csr_array) -> Table:
+    """The square roots of each term's p(topic | term), smoothed by one token."""
+    topics, scale = counts.shape[1], 1 / np.sqrt(counts.sum(axis=1) + 1)
+    excess = (np.sqrt(counts.data + 1 / topics) - topics**-0.5) * scale[rows_of(counts)]
+    return smoothed(
+        sparse.csr_array((excess, counts.indices, counts.indptr), counts.shape), scale, np.full(topics, topics**-0.5)
+    )
 
 
 def _has_linked_company(side: Side, linked: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 from scipy import sparse
 
+from ...common.arrays import ranks_within
 from ...concepts import fold
 
 LEAST_SIMILARITY = 0.5
@@ -36,8 +37,7 @@ def similar_spellings(left: Sequence[str], right: Sequence[str]) -> sparse.csr_a
             queries = [plain[0][number] for number in block]
             table = process.cdist(queries, choices, scorer=Indel.normalized_similarity, dtype=np.float32)
             row, column = np.divmod(np.flatnonzero(table > LEAST_SIMILARITY), len(columns))
-            order = np.lexsort((-table[row, column], row))
-            kept = order[np.arange(len(row)) - np.searchsorted(row, row) < MOST_PER_TERM]
+            kept = ranks_within(row, table[row, column]) < MOST_PER_TERM
             found.append((table[row[kept], column[kept]], block[row[kept]], np.array(columns)[column[kept]]))
     similarity, *pairs = map(np.concatenate, zip(*found, strict=True))
     return sparse.csr_array((similarity, tuple(pairs)), (len(left), len(right)))

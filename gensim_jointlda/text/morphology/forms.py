@@ -3,12 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ..lexicon import FUNCTION_POS, MAX_CACHED, MAX_WORD_LENGTH, Lexicon
+from ..lexicon import FUNCTION_POS, MAX_CACHED, MAX_WORD_LENGTH, NOUNS, Lexicon
 from ..rules import Rules
 from ..words import Stop, Unchosen
 from .analysis import Analyser, Analysis, as_analyses
-
-NOUNS = ("NOUN", "PROPN")
 
 
 class Form(NamedTuple):

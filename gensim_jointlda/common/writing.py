@@ -1,6 +1,8 @@
-"""Tables for people to open in a spreadsheet."""
+"""Writes results: tables for people to open in a spreadsheet, and JSON Lines."""
 
 import csv
+import json
+import sys
 from collections.abc import Iterable, Sequence
 
 from .atomic import FilePath, atomic_open
@@ -15,6 +17,16 @@ def write_csv(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[obj
         writer = csv.writer(stream, delimiter=delimiter, lineterminator="\r\n")
         writer.writerow(map(_as_text, header))
         writer.writerows(map(_as_text, row) for row in rows)
+
+
+def write_json_lines(path: FilePath | None, rows: Iterable[object]) -> None:
+    """Atomically, or with no `path` to standard output."""
+    lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    if path is None:
+        sys.stdout.writelines(lines)
+    else:
+        with atomic_open(path, "w", encoding="utf-8", errors="backslashreplace") as stream:
+            stream.writelines(lines)
 
 
 def without_guard(cell: str) -> str:

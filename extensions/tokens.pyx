@@ -1,0 +1,34 @@
+"""Gives tokens their numbers."""
+
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.ref cimport PyObject
+from libc.stdint cimport int32_t
+
+import numpy as np
+
+
+def number_tokens(documents, dict known, dict new, remedy="", Py_ssize_t enough=-1):
+    """Where each document starts, and each token's number in `known`, or else in `new`, which counts on from it.
+
+    Tokens in neither are added to `new`. It stops after the document that makes `enough` tokens. `remedy` is for
+    the error about a token that is no string.
+    """
+    cdef int32_t[::1] numbers = np.empty(64, np.int32)
+    cdef Py_ssize_t size = 0, first_new = len(known)
+    cdef PyObject* found
+    cdef list starts = [0]
+    for document in documents:
+        for token in document:
+            if not isinstance(token, str):
+                raise ValueError(f"A token is {repr(token)[:60]}, not a string. {remedy}")
+            if size == numbers.shape[0]:
+                numbers = np.concatenate((numbers, numbers))
+            found = PyDict_GetItemWithError(known, token) if first_new else NULL
+            if found == NULL:
+                found = PyDict_GetItemWithError(new, token)
+            numbers[size] = <object>found if found != NULL else new.setdefault(token, first_new + len(new))
+            size += 1
+        starts.append(size)
+        if 0 <= enough <= size:
+            break
+    return np.array(starts, np.int64), numbers.base[:size]

@@ -1,0 +1,149 @@
+"""Tables of words by topics. A small one is an array; a large one keeps only the cells that stand out."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..common.arrays import rows_of
+from .kernels import aligned_zeros
+
+MOST_DENSE_CELLS = 1 << 25
+BLOCK_CELLS = 1 << 18
+# A large table keeps a cell that is this many tokens above its row's least, or this share of all that is above it.
+KEPT_TOKENS, KEPT_SHARE = 0.5, 1 / 128
+
+
+class SparseTable:
+    """`cells + outer(floors, background)`, float32. Indexed like an array, it computes only what is asked for."""
+
+    dtype, ndim = np.dtype(np.float32), 2
+
+    def __init__(self, cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray) -> None:
+        self.cells, self.floors, self.background = cells, floors, background
+        self.shape: tuple[int, int] = cells.shape
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return (row for rows in blocks(*self.shape) for row in self[rows])
+
+    def __getitem__(self, key: Any) -> Any:
+        """`table[:, :topics]` is a `SparseTable` again. All else is an array."""
+        rows, columns = key if isinstance(key, tuple) else (key, slice(None))
+        if isinstance(key, tuple) and isinstance(rows, slice) and rows == slice(None):
+            return self._first_columns(columns.stop) if isinstance(columns, slice) else self.T[columns]
+        if isinstance(rows, int | np.integer):
+            return self[[rows]][0, columns]
+        return _filled(self.cells[rows], self.floors[rows], self.background)[:, columns]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.asarray(_filled(self.cells, self.floors, self.background), dtype)
+
+    def __matmul__(self, vector: np.ndarray) -> np.ndarray:
+        return self.cells @ vector + self.floors * (self.background @ vector)
+
+    @cached_property
+    def T(self) -> "SparseTable":
+        return SparseTable(self.cells.T.tocsr(), self.background, self.floors)
+
+    def sum(self, axis: int, dtype: Any = float) -> np.ndarray:
+        """Only `axis=0`: the columns' sums."""
+        assert axis == 0
+        return (
+            np.bincount(self.cells.indices, self.cells.data, self.shape[1])
+            + self.floors.sum(dtype=dtype) * self.background
+        )
+
+    def _first_columns(self, columns: int) -> "SparseTable":
+        """The others are padding, and hold nothing."""
+        if columns not in self._narrower:
+            cells = sparse.csr_array((len(self), columns), dtype=np.float32)
+            cells.data, cells.indices, cells.indptr = self.cells.data, self.cells.indices, self.cells.indptr
+            self._narrower[columns] = SparseTable(cells, self.floors, self.background[:columns])
+        return self._narrower[columns]
+
+    @cached_property
+    def _narrower(self) -> dict[int, "SparseTable"]:
+        return {}
+
+
+Table = np.ndarray | SparseTable
+
+
+def blocks(rows: int, width: int) -> list[slice]:
+    """Consecutive rows, few enough to stay in the cache."""
+    step = max(1, BLOCK_CELLS // width)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def smoothed(cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray) -> Table:
+    """Exactly `cells + outer(floors, background)`, where `background` may be padded."""
+    cells = sparse.csr_array(
+        (cells.data.astype(np.float32), cells.indices, cells.indptr), (len(floors), len(background))
+    )
+    table = SparseTable(cells, floors.astype(np.float32), background.astype(np.float32))
+    return table if len(floors) * len(background) > MOST_DENSE_CELLS else np.asarray(table)
+
+
+def built(size: int, background: np.ndarray, compute: Callable[[slice], np.ndarray]) -> Table:
+    """A table from blocks of its rows, in tokens. Where a word has none, its row is about like `background`.
+
+    In a large table, the cells that are not kept share their sum in proportion to the background.
+    """
+    if size * len(background) <= MOST_DENSE_CELLS:
+        table = aligned_zeros((size, len(background)), np.float32)
+        for rows in blocks(*table.shape):
+            table[rows] = compute(rows)
+        return table
+    cells, floors = zip(*(_thinned(compute(rows), background) for rows in blocks(size, len(background))), strict=True)
+    return SparseTable(sparse.vstack(cells, format="csr"), np.concatenate(floors), background)
+
+
+def background_of(table: Table) -> np.ndarray:
+    """What its rows are like where a word has no tokens."""
+    return table.background if isinstance(table, SparseTable) else table[:: 1 + len(table) // 100].min(axis=0)
+
+
+def mixed(matrix: sparse.csr_array, table: Table) -> np.ndarray:
+    """`matrix @ table`, as an array."""
+    if isinstance(table, SparseTable):
+        return _filled(matrix @ table.cells, matrix @ table.floors, table.background)
+    return matrix @ table
+
+
+def normalised(table: Table) -> Table:
+    """`table`, changed in place so that each topic sums to 1. Padding must be zero."""
+    sums = table.sum(axis=0, dtype=float)
+    factors = (1 / np.where(sums > 0, sums, np.inf)).astype(np.float32)
+    if isinstance(table, SparseTable):
+        table.cells.data *= factors[table.cells.indices]
+        return SparseTable(table.cells, table.floors, table.background * factors)
+    table *= factors
+    return table
+
+
+def _filled(cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray) -> np.ndarray:
+    table = np.multiply(floors[:, None], background, out=aligned_zeros(cells.shape, np.float32), casting="same_kind")
+    table[rows_of(cells), cells.indices] += cells.data
+    return table
+
+
+def _thinned(block: np.ndarray, background: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    topics = np.count_nonzero(background)
+    floors = (block[:, :topics] / background[:topics]).min(axis=1)
+    excess = block - floors[:, None] * background
+    totals = excess.sum(axis=1)
+    rows, columns = np.nonzero(
+        excess > np.minimum(KEPT_TOKENS, KEPT_SHARE * totals + 1e-6 * block.max(axis=1))[:, None]
+    )
+    kept, covered = excess[rows, columns], np.bincount(rows, background[columns], len(block))
+    rise = (totals - np.bincount(rows, kept, len(block))).clip(0) / (background.sum() - covered).clip(
+        background[:topics].min()
+    )
+    values = (kept - rise[rows] * background[columns]).clip(0).astype(np.float32)
+    starts = np.searchsorted(rows, np.arange(len(block) + 1)).astype(np.int32)
+    return sparse.csr_array((values, columns.astype(np.int32), starts), block.shape), (floors + rise).astype(np.float32)
