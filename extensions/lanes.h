@@ -5,6 +5,7 @@
  *   v_swapped(a, bit)        lane i gets a[i ^ bit]
  *   v_blend(a, b, bit)       lane i gets b[i] if i & bit, else a[i]
  *   v_if_above(x, y, a, b)   a where x > y, else b
+ *   v_above(x, y)            a bit for each lane where x > y
  *   v_nonzero(p)             a bit for each of sixteen integers that is not zero
  *   v_matches(p, topic)      a bit for each packed entry, `topic << 16 | count`, of this topic with a count
  *   v_counts_less(p, topic)  the packed entries' counts, less one for this topic
@@ -55,6 +56,7 @@ INLINE lanes v_blend(lanes a, lanes b, int bit) { return _mm512_mask_mov_ps(a, L
 INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) {
     return _mm512_mask_mov_ps(b, _mm512_cmp_ps_mask(x, y, _CMP_GT_OQ), a);
 }
+INLINE unsigned v_above(lanes x, lanes y) { return _mm512_cmp_ps_mask(x, y, _CMP_GT_OQ); }
 INLINE unsigned v_nonzero(const int32_t *p) {
     __m512i values = _mm512_loadu_si512(p);
     return _mm512_test_epi32_mask(values, values);
@@ -86,6 +88,7 @@ INLINE lanes halves(__m256 low, __m256 high) { lanes a = {low, high}; return a; 
     : bit == 2 ? _mm256_blend_ps(a, b, 0xCC) : _mm256_blend_ps(a, b, 0xAA))
 #define IF_ABOVE(half) _mm256_blendv_ps(b.half, a.half, _mm256_cmp_ps(x.half, y.half, _CMP_GT_OQ))
 #define BITS(mask) (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(mask))
+#define ABOVE_BITS(half) (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(x.half, y.half, _CMP_GT_OQ))
 #define MATCH_BITS(p) BITS(half_matches(p, topic))
 #define ZERO_BITS(p) BITS(_mm256_cmpeq_epi32(INTEGERS(p), _mm256_setzero_si256()))
 #define COUNTS_LESS(p) _mm256_cvtepi32_ps( \
@@ -106,6 +109,7 @@ INLINE lanes v_blend(lanes a, lanes b, int bit) {
     return bit == 8 ? halves(a.low, b.high) : halves(BLEND(a.low, b.low), BLEND(a.high, b.high));
 }
 INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) { return halves(IF_ABOVE(low), IF_ABOVE(high)); }
+INLINE unsigned v_above(lanes x, lanes y) { return ABOVE_BITS(low) | ABOVE_BITS(high) << 8; }
 INLINE unsigned v_nonzero(const int32_t *p) { return (ZERO_BITS(p) | ZERO_BITS(p + 8) << 8) ^ 0xFFFF; }
 INLINE __m256i half_matches(const uint32_t *p, uint32_t topic) {
     __m256i rest = _mm256_sub_epi32(INTEGERS(p), _mm256_set1_epi32((int)(topic << 16 | 1)));
@@ -122,6 +126,7 @@ INLINE lanes v_gather(const uint32_t *p, const float *row) {
 typedef struct { float at[16]; } lanes;
 #define BY_LANE(value) lanes out; EACH_LANE out.at[i] = value; return out;
 #define ARITHMETIC(name, symbol) INLINE lanes v_##name(lanes a, lanes b) { BY_LANE(a.at[i] symbol b.at[i]) }
+#define BITS(test) unsigned bits = 0; EACH_LANE bits |= (unsigned)(test) << i; return bits;
 #define MATCHES (p[i] - (topic << 16 | 1) < 0xFFFF)
 
 INLINE lanes v_splat(float x) { BY_LANE(x) }
@@ -138,16 +143,9 @@ INLINE float either(int first, float a, float b) {  /* A mask, since compilers w
     return x.value;
 }
 INLINE lanes v_if_above(lanes x, lanes y, lanes a, lanes b) { BY_LANE(either(x.at[i] > y.at[i], a.at[i], b.at[i])) }
-INLINE unsigned v_nonzero(const int32_t *p) {
-    unsigned bits = 0;
-    EACH_LANE bits |= (unsigned)(p[i] != 0) << i;
-    return bits;
-}
-INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) {
-    unsigned bits = 0;
-    EACH_LANE bits |= (unsigned)MATCHES << i;
-    return bits;
-}
+INLINE unsigned v_above(lanes x, lanes y) { BITS(x.at[i] > y.at[i]) }
+INLINE unsigned v_nonzero(const int32_t *p) { BITS(p[i] != 0) }
+INLINE unsigned v_matches(const uint32_t *p, uint32_t topic) { BITS(MATCHES) }
 INLINE lanes v_counts_less(const uint32_t *p, uint32_t topic) { BY_LANE((float)((int32_t)(p[i] & 0xFFFF) - MATCHES)) }
 INLINE lanes v_gather(const uint32_t *p, const float *row) { BY_LANE(ROW_AT(i)) }
 

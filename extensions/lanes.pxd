@@ -21,6 +21,7 @@ cdef extern from "lanes.h" nogil:
     lanes v_if_above(lanes x, lanes y, lanes a, lanes b)
     void v_transpose(lanes* rows)
     void v_clear(int32_t* p)
+    unsigned v_above(lanes x, lanes y)
     unsigned v_nonzero(const int32_t* p)
     unsigned v_matches(const uint32_t* entries, uint32_t topic)
     lanes v_counts_less(const uint32_t* entries, uint32_t topic)

@@ -204,7 +204,7 @@ cdef void draw_edges(Sweep* sweep, Random* random) noexcept nogil:
     cdef Uniforms uniforms = next_uniforms(random)
     cdef bint everyone = peek_uniform(random) < 0.25
     cdef Stream* stream
-    cdef Py_ssize_t index, place, topic, edge, choosers = 0
+    cdef Py_ssize_t index, place, topic, edge, chosen, choosers = 0
     cdef const Edge* rows
     cdef int32_t choosing[LANES]
     cdef float rest
@@ -215,15 +215,14 @@ cdef void draw_edges(Sweep* sweep, Random* random) noexcept nogil:
     for place in range(choosers):
         index = choosing[place]
         stream, topic = &sweep.streams[index], sweep.draws.topic[index]
-        rest, edge = uniforms.at[index] * sweep.draws.row[index][topic], 0
-        while edge < stream.choices - 1:
+        rest, chosen = uniforms.at[index] * sweep.draws.row[index][topic], 0
+        # Stopping at the chosen edge would make the processor wait for each one's counts.
+        for edge in range(stream.choices - 1):
             rows = stream.edges + edge
             rest -= (rows.counts[topic] + rows.prior[topic]) * rows.units[topic]
-            if rest < 0:
-                break
-            edge += 1
-        stream.token.edge = <uint16_t>edge
-        follow_edge(stream, edge)
+            chosen += rest >= 0
+        stream.token.edge = <uint16_t>chosen
+        follow_edge(stream, chosen)
 
 
 cdef void move_tokens(Sweep* sweep, Counts* kind) noexcept nogil:

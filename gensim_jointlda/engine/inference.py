@@ -1,6 +1,7 @@
 """The topics of new documents. It is deterministic, and each document is independent of the others."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -30,27 +31,13 @@ class Inference(NamedTuple):
         """Alpha plus each document's expected topic counts. Costs entries times topics per iteration."""
         gamma = np.empty((len(chunk.starts) - 1, len(self.alpha)), np.float32)
 
-        def fill(rows: slice) -> None:
-            starts, words, counts, table = chunk.starts[rows.start : rows.stop + 1], *chunk[1:], self.word_topics
-            if isinstance(table, SparseTable):
-                used, places = np.unique(words[starts[0] : starts[-1]], return_inverse=True)
-                starts, words, counts, table = (
-                    starts - starts[0],
-                    places.astype(np.int32),
-                    counts[starts[0] :],
-                    table[used],
-                )
-            kernels().infer(
-                starts, words, counts, table, self.alpha, self.iterations, self.tolerance * self.topics, gamma[rows]
-            )
-
         batches = self._batches(chunk)
         if workers > 1 and len(batches) > 1:
             with ThreadPoolExecutor(workers) as pool:
-                list(pool.map(fill, batches))
+                list(pool.map(partial(self._fill, gamma, chunk), batches))
         else:
             for rows in batches:
-                fill(rows)
+                self._fill(gamma, chunk, rows)
         return gamma[:, : self.topics]
 
     def word_shares(self, words: np.ndarray, gamma: np.ndarray) -> np.ndarray:
@@ -87,6 +74,14 @@ class Inference(NamedTuple):
             total += (gammaln(current) - gammaln(alpha)).sum()
             total += (gammaln(alpha.sum()) - gammaln(current.sum(axis=1))).sum()
         return float(total)
+
+    def _fill(self, gamma: np.ndarray, chunk: Chunk, rows: slice) -> None:
+        (starts, words, counts), table = chunk, self.word_topics
+        starts, tolerance = starts[rows.start : rows.stop + 1], self.tolerance * self.topics
+        if isinstance(table, SparseTable):
+            used, places = np.unique(words[starts[0] : starts[-1]], return_inverse=True)
+            starts, words, counts, table = starts - starts[0], places.astype(np.int32), counts[starts[0] :], table[used]
+        kernels().infer(starts, words, counts, table, self.alpha, self.iterations, tolerance, gamma[rows])
 
     def _entries(self, chunk: Chunk, rows: slice) -> tuple[sparse.csr_array, np.ndarray]:
         counts = chunk.matrix(len(self.word_topics))[rows]

@@ -8,7 +8,8 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from ..common.arrays import row_shares
 from .edges import Edges
-from .growth.contexts import Sample, pair_products
+from .growth.contexts import Sample
+from .growth.products import pair_products
 from .growth.spelling import similar_spellings
 from .lexicon import Lexicon
 from .links import Links, Origin, same_spellings

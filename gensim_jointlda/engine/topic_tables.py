@@ -12,8 +12,11 @@ from .kernels import aligned_zeros
 
 MOST_DENSE_CELLS = 1 << 25
 BLOCK_CELLS = 1 << 18
-# A large table keeps a cell that is this many tokens above its row's least, or this share of all that is above it.
-KEPT_TOKENS, KEPT_SHARE = 0.5, 1 / 128
+# A large table keeps a cell that has this share of its row's excess over the background, within these bounds in
+# tokens. The lower bound is less than one token in one of the averaged sweeps.
+KEPT_SHARE, KEPT_TOKENS = 1 / 4096, (0.03, 0.5)
+# A word with next to no tokens keeps the cells that have this share.
+SURE_SHARE = 1 / 128
 
 
 class SparseTable:
@@ -137,9 +140,8 @@ def _thinned(block: np.ndarray, background: np.ndarray) -> tuple[sparse.csr_arra
     floors = (block[:, :topics] / background[:topics]).min(axis=1)
     excess = block - floors[:, None] * background
     totals = excess.sum(axis=1)
-    rows, columns = np.nonzero(
-        excess > np.minimum(KEPT_TOKENS, KEPT_SHARE * totals + 1e-6 * block.max(axis=1))[:, None]
-    )
+    least = np.minimum((KEPT_SHARE * totals).clip(*KEPT_TOKENS), SURE_SHARE * totals + 1e-6 * block.max(axis=1))
+    rows, columns = np.divmod(np.flatnonzero(excess > least[:, None]), len(background))
     kept, covered = excess[rows, columns], np.bincount(rows, background[columns], len(block))
     rise = (totals - np.bincount(rows, kept, len(block))).clip(0) / (background.sum() - covered).clip(
         background[:topics].min()

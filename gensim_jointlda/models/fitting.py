@@ -43,7 +43,7 @@ class Fitting:
         priors = self._priors()
         rows = Rows([part.lengths for part in bags], self.groups, priors.masks)
         resources.check_room(self.lexicon.frequencies, bags, rows, is_plain=len(bags) == 1 and start.concepts is None)
-        wiring = self.ties.wiring(priors, bags, self.groups, resources.progress)
+        wiring = self.ties.wiring(priors, bags, self.groups, resources.workers, resources.progress)
         schedule = self._schedule(priors, wiring)
         normalised = settings.method != "paper" and len(bags) > 1
         with resources.sampler(bags, rows, wiring.edges, priors, normalised, settings.seed + start.updates) as sampler:

@@ -187,7 +187,7 @@ class LdaMethods(LdaModel):
         """
         inference = self._inference()
         counts = np.zeros((self.num_topics, len(inference.word_topics)), self.dtype) if collect_sstats else None
-        return self._infer(inference, chunk, counts).astype(self.dtype, copy=False), counts
+        return np.ascontiguousarray(self._infer(inference, chunk, counts), self.dtype), counts
 
     def get_document_topics(
         self,
@@ -203,6 +203,8 @@ class LdaMethods(LdaModel):
             "per_word_topics": per_word_topics,
         }
         self._part  # noqa: B018 - A model with several languages must refuse now, not when the result is read.
+        if type(bow) is list and bow and type(bow[0]) is tuple and bow[0] and type(bow[0][0]) is int:  # The usual case.
+            return self._document_topics([bow], **options)[0]
         if not is_iterable(bow):
             raise ValueError(f"Expected a bag of words, as Dictionary.doc2bow() gives, or a corpus of them: {bow!r}")
         is_corpus, bow = utils.is_corpus(bow)
@@ -285,7 +287,7 @@ class LdaMethods(LdaModel):
             gammas.append(inference.gamma(part, self.workers))
             if counts is not None:
                 counts += inference.word_counts(part, gammas[-1]).T
-        return np.concatenate(gammas) if gammas else np.zeros((0, inference.topics), np.float32)
+        return gammas[0] if len(gammas) == 1 else np.concatenate([np.zeros((0, inference.topics), np.float32), *gammas])
 
     def _inference(self, word_topics: Table | None = None) -> Inference:
         table = self._part.estimate.evidence if word_topics is None else word_topics
@@ -312,8 +314,8 @@ class LdaMethods(LdaModel):
         inference = self._inference()
         bows = [list(bow) if isinstance(bow, Iterator) else bow for bow in bows] if per_word_topics else bows
         gamma = self._infer(inference, bows)
-        mixtures = (gamma / gamma.sum(axis=1, keepdims=True)).astype(self.dtype, copy=False)
-        topics = [_at_least(mixture, minimum_probability) for mixture in mixtures]
+        mixtures = (gamma / np.add.reduce(gamma, 1, keepdims=True)).astype(self.dtype, copy=False)
+        topics = [_at_least(mixtures[row], minimum_probability) for row in range(len(bows))]
         if not per_word_topics:
             return topics
         results = []
@@ -339,4 +341,4 @@ def _as_texts(corpus: Corpus, words: list[str]) -> Iterator[list[str]]:
 
 def _at_least(values: np.ndarray, least: float) -> list[tuple[int, float]]:
     chosen = (values >= least).nonzero()[0]
-    return list(zip(chosen.tolist(), values[chosen], strict=True))
+    return list(zip(chosen.tolist(), values[chosen].flat, strict=True))

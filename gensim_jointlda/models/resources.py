@@ -18,7 +18,7 @@ from ..engine.local import LocalSampler
 from ..engine.priors import Priors
 from ..engine.rows import Rows
 from ..engine.sampler import Sampler
-from ..engine.topic_tables import KEPT_SHARE, MOST_DENSE_CELLS
+from ..engine.topic_tables import MOST_DENSE_CELLS
 from ..engine.workspace import Workspace
 
 # How many tables of words by topics exist at the peak: sparse sums of counts, and tables of probabilities.
@@ -26,6 +26,7 @@ SUMS = {"plain": 4, "linked": 8}
 TABLES = {"plain": 1, "linked": 3}
 # The topics that a word has in any of the averaged sweeps, as a power of its tokens.
 SPREAD = 0.9
+KEPT_CELLS = 15  # in a large model's tables, times the square root of a word's tokens
 TYPICAL_RUN = 100
 
 
@@ -64,7 +65,11 @@ class Resources(NamedTuple):
         sums = 8 * np.minimum(2 * frequencies**SPREAD, rows.topics).sum()
         cells = [len(part.frequencies) * width_of(rows.topics) for part in bags]
         dense = 4 * sum(size for size in cells if size <= MOST_DENSE_CELLS)
-        kept = 0 if is_plain or max(cells) <= MOST_DENSE_CELLS else 8 * len(frequencies) / KEPT_SHARE / 2
+        kept = (
+            0
+            if is_plain or max(cells) <= MOST_DENSE_CELLS
+            else 8 * np.minimum(KEPT_CELLS * frequencies**0.5, rows.topics).sum()
+        )
         # The documents' topics, as they are listed and then kept, and the runs.
         listed = 8 * rows.most_entries + RUN.itemsize * tokens // TYPICAL_RUN
         resident = SUMS[kind] * sums + TABLES[kind] * (dense + kept) + listed

@@ -36,7 +36,7 @@ class Ties:
                 logger.info("%s: %s", language, linked)
 
     def wiring(
-        self, priors: Priors, bags: Sequence[Bags], groups: Sequence[np.ndarray], progress: bool | None
+        self, priors: Priors, bags: Sequence[Bags], groups: Sequence[np.ndarray], workers: int, progress: bool | None
     ) -> Wiring:
         """The edges to start from, and how they change."""
         start, lexicon, method = self.start, self.lexicon, self.start.settings.method
@@ -49,7 +49,9 @@ class Ties:
             return MatchingWiring(lexicon, self._translations, list(samples))
         links, growth = Links.union([self.given, same_spellings(lexicon)]), None
         if start.settings.grow and self._growing:
-            growth = Growth(lexicon, Links.union([links, self.implied]), list(samples), self._growing, progress)
+            growth = Growth(
+                lexicon, Links.union([links, self.implied]), list(samples), self._growing, workers, progress
+            )
         return JointWiring(lexicon, links, self.synsets, priors.steered(len(lexicon.frequencies)), growth)
 
     def _check_ties(self) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gensim_jointlda import ConceptMap, JointLdaModel
-from gensim_jointlda.engine.growth import contexts, spelling
+from gensim_jointlda.engine.growth import products, spelling
 from gensim_jointlda.engine.growth.spelling import similar_spellings
 from gensim_jointlda.engine.pooling import pool
 
@@ -18,7 +18,7 @@ def test_nearest_agrees_with_sorting_the_whole_table(rows, columns, count):
     table = left.astype(float) @ right.T
     ranks = [np.argsort(np.argsort(-table, axis=axis), axis=axis) for axis in (0, 1)]
     expected = set(zip(*np.nonzero(np.minimum(*ranks) < count), strict=True))
-    assert set(zip(*contexts.nearest(left, right, count), strict=True)) == expected
+    assert set(zip(*products.nearest(left, right, count), strict=True)) == expected
 
 
 def test_vectors_keep_the_products_of_the_dense_associations(monkeypatch):

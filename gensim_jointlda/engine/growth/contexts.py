@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..._native.contexts import Nearest, cooccur, offer_tile
+from ..._native.contexts import cooccur
 from ...common.arrays import scaled_rows
 from ..bags import Bags
 from ..lexicon import Lexicon
-from ..topic_tables import Table
 
 DIMENSIONS = 64
 CONTEXT_TERMS = 2000
@@ -20,8 +19,6 @@ BLOCK_TERMS = 2000
 POWER_STEPS = 2
 # A language is read from at most this many (document, word) pairs, and this many co-occurrences.
 MOST_ENTRIES, MOST_COOCCURRENCES = 4_000_000, 1e9
-# Products are made in pieces that fit in the cache.
-TILE_ROWS, TILE_COLUMNS, PAIR_CELLS = 256, 1024, 1 << 16
 
 
 class Sample(NamedTuple):
@@ -115,26 +112,3 @@ def _main_components(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     variances, directions = np.linalg.eigh(projected.T @ projected)
     kept = np.flatnonzero(variances > max(1e-6 * variances[-1], 1e-6))[-DIMENSIONS:]
     return basis @ directions[:, kept].astype(np.float32), np.sqrt(variances[kept]).astype(np.float32)
-
-
-def nearest(left: np.ndarray, right: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs of rows whose product is among the `count` largest of either. The products are never held whole."""
-    found = [
-        (np.full((len(side), count), -np.inf, np.float32), np.full((len(side), count), -1, np.int32))
-        for side in (left, right)
-    ]
-    rows, columns = (Nearest(*arrays) for arrays in found)
-    for row in range(0, len(left), TILE_ROWS):
-        for column in range(0, len(right), TILE_COLUMNS):
-            tile = left[row : row + TILE_ROWS] @ right[column : column + TILE_COLUMNS].T
-            offer_tile(tile, row, column, rows, columns)
-    (own_left, kept_left), (own_right, kept_right) = (np.nonzero(numbers >= 0) for _, numbers in found)
-    return np.r_[own_left, found[1][1][own_right, kept_right]], np.r_[found[0][1][own_left, kept_left], own_right]
-
-
-def pair_products(first: Table, second: Table, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """`first[left[i]] @ second[right[i]]` for each i."""
-    products, step = np.empty(len(left), np.float32), 1 + PAIR_CELLS // first.shape[1]
-    for pairs in (slice(start, start + step) for start in range(0, len(left), step)):
-        products[pairs] = np.einsum("ij,ij->i", first[left[pairs]], second[right[pairs]])
-    return products

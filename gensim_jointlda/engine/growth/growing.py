@@ -1,6 +1,7 @@
 """Grows the links of every tied pair of languages, before and during sampling."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
@@ -20,14 +21,14 @@ class Growth:
 
     def __init__(
         self, lexicon: Lexicon, given: Links, samples: Sequence[Sample], tied: Iterable[tuple[int, int]],
-        progress: bool | None,
+        workers: int, progress: bool | None,
     ) -> None:  # fmt: skip
         self.lexicon, self.given = lexicon, given
         self.pairings: dict[tuple[int, int], Pairing] = {}
         terms, rates = list(lexicon.terms.values()), lexicon.rates()
         # BLAS may round differently with another number of threads.
-        with threadpool_limits(1, "blas"):
-            contexts = [Contexts(sample.counts) for sample in samples]
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
+            contexts = list(pool.map(Contexts, [sample.counts for sample in samples]))
             for a, b in progress_bar(tied, "Growing the dictionary", " pairs of languages", show=progress):
                 if contexts[a].vectors.size and contexts[b].vectors.size:
                     translated = np.intersect1d(samples[a].groups, samples[b].groups, return_indices=True)[1:]
@@ -36,7 +37,7 @@ class Growth:
                         for language, documents in zip((a, b), translated, strict=True)
                     )
                     self.pairings[a, b] = Pairing(
-                        first, second, given.between(lexicon.terms_of(a), lexicon.terms_of(b))
+                        first, second, given.between(lexicon.terms_of(a), lexicon.terms_of(b)), workers
                     )
 
     def links(self) -> Links:

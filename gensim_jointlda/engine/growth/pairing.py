@@ -10,7 +10,8 @@ from ...common.arrays import rows_of, share_of
 from ..links import Links, Origin
 from ..topic_tables import Table, smoothed
 from ..transport import is_largest, scale_to_margins, support_of
-from .contexts import Contexts, nearest, pair_products
+from .contexts import Contexts
+from .products import nearest, pair_products
 from .spelling import similar_spellings
 
 ROUNDS = 4
@@ -51,7 +52,8 @@ class Pairing:
     two terms of each candidate pair have in common.
     """
 
-    def __init__(self, first: Side, second: Side, given: Links) -> None:
+    def __init__(self, first: Side, second: Side, given: Links, workers: int) -> None:
+        self._workers = workers
         self.sides, self.given, self.links = (first, second), given, given
         self._open = [_has_linked_company(first, given.left), _has_linked_company(second, given.right)]
         self._spelling = _spelling_scores(first.terms, second.terms)
@@ -103,6 +105,7 @@ class Pairing:
             np.c_[vectors[0], -self._hubs[0] / 2, np.ones_like(self._hubs[0])][searched[0]],
             np.c_[vectors[1], np.ones_like(self._hubs[1]), -self._hubs[1] / 2][searched[1]],
             neighbours,
+            self._workers,
         )
         given = self.given.left << 32 | self.given.right
         alike = self._spelling.row.astype(np.int64) << 32 | self._spelling.col
