@@ -1,6 +1,6 @@
 """The model's other speeds: `python -m benchmarks.interfaces [PART...]`.
 
-The parts are threads, multicore, dictionary, inference and commands.
+The parts are threads, multicore, dictionary, inference, commands and mallet.
 """
 
 import subprocess
@@ -18,9 +18,10 @@ from gensim_jointlda import ConceptMap, JointLdaModel
 from gensim_jointlda.measures import log_likelihood, perplexity, split_documents
 
 from . import peers
-from .data import SHARED, english_bags, scorer
+from .data import SHARED, documents, english_bags, scorer
 from .timing import run_parts, timed
 
+JOINTLDA = Path(sys.executable).with_name("jointlda")
 QUIET = {"random_state": 0, "progress": False}
 
 
@@ -134,13 +135,38 @@ def commands() -> None:
             ],
             ["topics", model],
             ["infer", model, texts[1]],
+            ["evaluate", model, *texts],
+            ["dictionary", f"{data}/dictionaries/muse.en-es.txt.gz", *texts],
             ["match", model, *texts, "--top", "5"],
             ["browse", model, *texts, "--out", str(Path(folder, "help.html"))],
         ):
-            command = [Path(sys.executable).with_name("jointlda"), *arguments]
-            seconds, _ = timed(partial(subprocess.run, command, check=True, capture_output=True))
-            print(f"jointlda {arguments[0]}: {seconds:.1f} s")
+            print(f"jointlda {arguments[0]}: {_seconds([JOINTLDA, *arguments]):.1f} s")
+
+
+def mallet() -> None:
+    """Both command lines, from raw English text with 100 topics, 200 sweeps and two threads, and then inferring."""
+    for corpus in ("europarl", "20newsgroups"):
+        with tempfile.TemporaryDirectory() as folder:
+            ours, theirs, data, again, model = (Path(folder, name) for name in ("a.txt", "b.txt", "c", "d", "e"))
+            lines = [" ".join(document.text.split()) for document in documents(corpus, "en") if document.text]
+            ours.write_text("\n".join(lines))
+            theirs.write_text("".join(f"{number} x {line}\n" for number, line in enumerate(lines)))
+            run, reading = peers.mallet_command, {"input": theirs, "keep_sequence": True, "remove_stopwords": True}
+            options = {"num_topics": 100, "num_iterations": 200, "num_threads": 2, "inferencer_filename": model}
+            training = _seconds(run(peers.IMPORT, output=data, **reading), run(peers.TRAIN, input=data, **options))
+            inferring = _seconds(
+                run(peers.IMPORT, input=theirs, output=again, use_pipe_from=data),
+                run(peers.INFER, input=again, inferencer=model, output_doc_topics=data),
+            )
+            options = ["--topics", "100", "--sweeps", "200", "--workers", "2", "--out", model]
+            for peer, arguments in ((training, ["train", f"en={ours}", *options]), (inferring, ["infer", model, ours])):
+                seconds = _seconds([JOINTLDA, *arguments])
+                print(f"{corpus} {arguments[0]}: MALLET {peer:.1f} s, ours {seconds:.1f} s = {peer / seconds:.1f}x")
+
+
+def _seconds(*commands: list) -> float:
+    return sum(timed(partial(subprocess.run, command, check=True, capture_output=True))[0] for command in commands)
 
 
 if __name__ == "__main__":
-    run_parts([threads, multicore, dictionary, inference, commands], sys.argv[1:])
+    run_parts([threads, multicore, dictionary, inference, commands, mallet], sys.argv[1:])

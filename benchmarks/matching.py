@@ -273,6 +273,8 @@ def speed(count: str = "100000") -> None:
 
 
 if __name__ == "__main__":
-    {"accuracy": accuracy, "pairs": pairs, "speed": speed}[sys.argv[1] if len(sys.argv) > 1 else "accuracy"](
-        *sys.argv[2:]
-    )
+    if len(sys.argv) > 1:
+        {"accuracy": accuracy, "pairs": pairs, "speed": speed}[sys.argv[1]](*sys.argv[2:])
+    else:
+        for part in (accuracy, pairs, *(partial(speed, size) for size in ("1000", "10000", "100000"))):
+            part()

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 STEP, MOST_SWEEPS = 10, 2000
+IMPORT, TRAIN, INFER = "classify.tui.Csv2Vectors", "topics.tui.TopicTrainer", "topics.tui.InferTopics"
 
 Enough = Callable[[float, float, int], bool]
 Trace = list[tuple[float, float]]
@@ -59,29 +60,26 @@ def topica(sampler: str, job: Job, enough: Enough) -> Trace:
     return trace
 
 
-def mallet(job: Job, enough: Enough) -> Trace:
+def mallet_command(tool: str, **options: object) -> list[str]:
     """Calls Java directly, since MALLET's launcher turns on assertions and caps the heap."""
     launcher = shutil.which("mallet")
     if launcher is None:
         raise SystemExit("MALLET is not on the PATH. Install it: micromamba create -c conda-forge mallet=2.0.8")
-    java = ["java", "-Xmx8g", "-cp", str(Path(launcher).resolve().parents[1] / "dist" / "*")]
+    java = ["java", "-Xmx8g", "-cp", str(Path(launcher).resolve().parents[1] / "dist" / "*"), f"cc.mallet.{tool}"]
+    return java + [str(part) for name, value in options.items() for part in (f"--{name.replace('_', '-')}", value)]
+
+
+def mallet(job: Job, enough: Enough) -> Trace:
     with tempfile.TemporaryDirectory() as folder:
         text, data = Path(folder, "corpus.txt"), str(Path(folder, "corpus.mallet"))
         text.write_text("".join(f"{number} x {' '.join(words)}\n" for number, words in enumerate(job.texts)))
-        reading = ["--input", str(text), "--output", data, "--keep-sequence", "--token-regex", r"\S+"]
-        subprocess.run([*java, "cc.mallet.classify.tui.Csv2Vectors", *reading], check=True)
-        options = {"input": data, "num-topics": job.topics, "alpha": job.alpha * job.topics, "beta": job.eta}
-        options |= {
-            "num-iterations": MOST_SWEEPS,
-            "num-threads": job.threads,
-            "show-topics-interval": 0,
-            "random-seed": 1,
-        }
-        command = [
-            *java,
-            "cc.mallet.topics.tui.TopicTrainer",
-            *(str(x) for k, v in options.items() for x in (f"--{k}", v)),
-        ]
+        subprocess.run(
+            mallet_command(IMPORT, input=text, output=data, keep_sequence=True, token_regex=r"\S+"), check=True
+        )
+        model = {"num_topics": job.topics, "alpha": job.alpha * job.topics, "beta": job.eta, "random_seed": 1}
+        command = mallet_command(
+            TRAIN, input=data, num_iterations=MOST_SWEEPS, num_threads=job.threads, show_topics_interval=0, **model
+        )
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
             trace = []
             for line in process.stderr:

@@ -1,4 +1,4 @@
-"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, vocabulary and cluster.
+"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, topics, vocabulary and cluster.
 
 The corpora are drawn from LDA as they are read: 100 topics over Zipfian words, 120 tokens a document.
 """
@@ -44,8 +44,13 @@ class Drawn:
             yield from (pairs[start:end] for start, end in zip(ends, ends[1:], strict=False))
 
 
-def _train_and_watch(tokens: int, on_disk: bool) -> tuple[float, int]:
-    """CPU seconds, and the peak of the memory that no file backs."""
+def _train_and_watch(corpus: Drawn, on_disk: bool = False, topics: int = TOPICS) -> tuple[float, int]:
+    """CPU seconds, and the peak of the memory that no file backs, for reading and 20 sweeps in a new process."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_watched, corpus, on_disk, OPTIONS | {"num_topics": topics, "alpha": 5 / topics}).result()
+
+
+def _watched(corpus: Drawn, on_disk: bool, options: dict) -> tuple[float, int]:
     process, samples, done = psutil.Process(), [], threading.Event()
 
     def watch() -> None:
@@ -56,20 +61,24 @@ def _train_and_watch(tokens: int, on_disk: bool) -> tuple[float, int]:
 
     threading.Thread(target=watch, daemon=True).start()
     with tempfile.TemporaryDirectory() as folder:
-        seconds, _ = cpu_timed(
-            lambda: JointLdaModel(Drawn(tokens), sweeps=20, workdir=folder if on_disk else None, **OPTIONS)
-        )
+        seconds, _ = cpu_timed(lambda: JointLdaModel(corpus, sweeps=20, workdir=folder if on_disk else None, **options))
     done.set()
     return seconds, max(samples) - samples[0]
 
 
 def tokens() -> None:
-    """Reading and 20 sweeps on every core, each in a new process."""
     for size, on_disk in ((10**7, False), (3 * 10**7, False), (10**8, False), (10**8, True)):
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            seconds, peak = pool.submit(_train_and_watch, size, on_disk).result()
+        seconds, peak = _train_and_watch(Drawn(size), on_disk)
         where = "with workdir" if on_disk else "in memory"
         print(f"{size:,} tokens {where}: {seconds:.1f} s of CPU, peak {peak / 1e6:,.0f} MB", flush=True)
+
+
+def topics() -> None:
+    """Ten million tokens of 200,000 words."""
+    for size in (100, 1000, 10_000):
+        seconds, peak = _train_and_watch(Drawn(10**7, 200_000), topics=size)
+        dense = 4 * 200_000 * size / 1e6
+        print(f"{size:,} topics: {seconds:.1f} s of CPU, peak {peak / 1e6:,.0f} MB; one dense table is {dense:,.0f} MB")
 
 
 def vocabulary() -> None:
@@ -105,4 +114,4 @@ def cluster() -> None:
 
 
 if __name__ == "__main__":
-    run_parts([tokens, vocabulary, cluster], sys.argv[1:])
+    run_parts([tokens, topics, vocabulary, cluster], sys.argv[1:])

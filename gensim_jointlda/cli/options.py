@@ -70,5 +70,7 @@ def _paths(inputs: Iterable[str | Path]) -> Iterator[Path]:
 def load_model(path: Path) -> "JointLdaModel":
     from ..models import JointLdaModel
 
+    if not path.exists():
+        raise FileNotFoundError(f"There is no model {path}. The first argument is a file that `jointlda train` saved.")
     loaded = JointLdaModel.load(path, mmap="r")
     return loaded if isinstance(loaded, JointLdaModel) else loaded.model  # A view saves its whole model.

@@ -1,9 +1,10 @@
 """The options for reading documents."""
 
 import functools
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -13,6 +14,8 @@ from .options import comma_separated, split_language, split_source
 if TYPE_CHECKING:
     from ..models import JointLdaModel
     from ..text import Documents
+
+CHECKED_DOCUMENTS = 100
 
 
 def _column(holds: str) -> Any:
@@ -85,6 +88,13 @@ class Reading:
         return self.for_model(model, sources).by_language(sources, dates)
 
     def for_model(self, model: "JointLdaModel", sources: Sequence[str]) -> "Reading":
-        """These options, with detection choosing among the model's languages."""
+        """These options, with detection choosing among the model's languages. Raises if the sources' are exchanged."""
+        from ..text.mislabelling import watched
+
+        saved = {code: own.stop_words or () for code, own in model.preparations.items() if own}
+        for source, documents in zip(sources, self.each(sources), strict=True):
+            if (language := split_source(source)[0]) in saved and len(saved) > 1:
+                contents = (document.content for document in islice(documents, CHECKED_DOCUMENTS))
+                deque(watched(contents, str(language), saved, lambda code: saved.get(code, ())), maxlen=0)
         choose = self.detect_language and not self.language and not all(split_source(s)[0] for s in sources)
         return replace(self, language=list(model.languages)) if choose else self

@@ -48,6 +48,17 @@ def is_language(name: str) -> bool:
     return bool(name.strip()) and language_code(name) in _codes()
 
 
+def likely_meant(code: str) -> list[str]:
+    """For two letters that are no language's code: the language of that country, and those whose names start so."""
+    from babel.core import get_global
+
+    if len(code) != 2:
+        return []
+    spoken = get_global("likely_subtags").get(f"und_{code.upper()}", "").partition("_")[0]
+    named = sorted({own for name, own in _codes().items() if len(name) > 3 and name.startswith(code)})
+    return list(dict.fromkeys([spoken] * (spoken in _codes()) + named))
+
+
 @cache
 def _codes() -> dict[str, str]:
     from babel.core import Locale, get_global

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..common.atomic import FilePath
 from .entries import Entries
 from .formats import read_file
+from .formats.archives import unpacked
 from .naming import Samples, by_corpora, by_position
 
 Source = tuple[FilePath, Sequence[str] | None]
@@ -15,7 +16,8 @@ def read_sources(sources: Sequence[Source], samples: Samples | None = None) -> E
     """Merge files, each given with the languages of its columns or with None."""
     paths, parts = [Path(path) for path, _ in sources], []
     for path, (_, languages) in zip(paths, sources, strict=True):
-        entries = read_file(path, languages or (samples.languages if samples else ()), paths)
+        with unpacked(path) as file:
+            entries = read_file(file, languages or (samples.languages if samples else ()), paths)
         if entries is None:
             continue
         if not entries.languages():

@@ -1,5 +1,6 @@
 """The training loop."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -9,6 +10,8 @@ from .estimate import LanguageEstimate, Snapshots
 from .sampler import Sampler
 from .schedule import MEASURE_EVERY, Schedule
 from .wiring import Wiring
+
+logger = logging.getLogger(__name__)
 
 # Priors learned from the random start would be far too flat.
 LEARN_AFTER = 20
@@ -29,6 +32,7 @@ class Training:
                 bar.total = schedule.end
                 bar.update(schedule.done - bar.n)
                 after_sweep()
+        logger.info("sampled %i sweeps, and averaged those after sweep %s", schedule.done, schedule.burn_in)
 
     def estimate(self, groups: Sequence[np.ndarray]) -> list[LanguageEstimate]:
         """The topics so far. `groups` has each language's documents."""
@@ -45,6 +49,8 @@ class Training:
         sampler.set_heat(schedule.heat)
         likelihood = sampler.sweep(schedule.measures_next, turning=schedule.burning_in)
         schedule.advance(None if likelihood is None else likelihood.nats / max(likelihood.tokens, 1))
+        if likelihood is not None:
+            logger.info("sweep %i: log-likelihood %.4f per token", *schedule.history[-1])
         if sampler.normalised:
             sampler.refresh_normaliser()
         if schedule.done % MEASURE_EVERY == 0 and schedule.done >= LEARN_AFTER and not schedule.averaging:

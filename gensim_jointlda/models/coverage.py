@@ -65,8 +65,8 @@ def check_connected(languages: Sequence[str], ties: Iterable[tuple[str, str]]) -
         rest = [language for language in languages if language not in apart]
         raise ValueError(
             f"Nothing ties {', '.join(apart)} to {', '.join(rest)}, so their topics would not be shared. Give a "
-            "dictionary that links their words (concepts=), documents that are translations (links=) or labels that "
-            "they share (labels=), or use method='muto'."
+            "dictionary that links their words (concepts= or --dictionary), documents that are translations (links= or "
+            "--links) or labels that they share (labels= or --labels), or use method='muto'."
         )
 
 
@@ -91,9 +91,10 @@ def _check_order(concepts: ConceptMap, lexicon: Lexicon, translations: Links) ->
     swapped = len(_translations(lexicon, resolve(concepts.swapped(), lexicon)[0]).left)
     if swapped > SWAP_RATIO * len(translations.left):
         raise ValueError(
-            f"The dictionary's columns seem to be in the other order: as {concepts.languages} it links "
+            f"The dictionary's columns seem to be in the other order: as given it links "
             f"{len(translations.left):,} pairs of the corpora's words, and swapped it links {swapped:,}. "
-            f"Give languages={concepts.languages[::-1]}."
+            "Exchange the two codes in its languages= (LANG,LANG=FILE on the command line), or check that each corpus "
+            "has its own language's name."
         )
 
 

@@ -29,8 +29,9 @@ def tokenize(fit: Fit, language: str, documents: Iterable[Any]) -> Iterator[Sequ
     contents = ((item.content or ()) if isinstance(item, Document) else item for item in documents)
     for raw, run in groupby(contents, key=lambda content: isinstance(content, str)):
         if raw and preparation is None:
+            where = f" in {language}" if len(fit.languages) > 1 else ""
             raise ValueError(
-                f"The model was trained on tokens or bags of words in {language}, so it does not know how to split raw "
+                f"The model was trained on tokens or bags of words{where}, so it does not know how to split raw "
                 "text. Give tokens prepared as its training documents were, or train with JointLdaModel.from_texts()."
             )
         yield from (preparation.tokens if raw else iter)(run)

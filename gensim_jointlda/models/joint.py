@@ -125,6 +125,7 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         self.minimum_phi_value = number("minimum_phi_value", minimum_phi_value)
         self.per_word_topics, self.dtype = bool(per_word_topics), np.finfo(np.dtype(dtype)).dtype
         self.metrics: dict[str, list[Any]] = {}
+        self.lifecycle_events: list[dict[str, Any]] = []  # For gensim's `add_lifecycle_event`.
         if corpus is None and (workdir, checkpoint, client) != (None, None, None):
             raise ValueError("workdir, checkpoint and client are for one run. Give them with the corpus, to update().")
         seed = seed_from(0 if random_state is None and checkpoint is not None else random_state)
@@ -353,12 +354,19 @@ class JointLdaModel(DisplayMethods, MorphologyMethods):
         sep_limit: Any = None,
         pickle_protocol: Any = None,
     ) -> None:
-        meta, arrays = self.to_arrays([ignore] if isinstance(ignore, str) else ignore or ())
+        ignored = {*([ignore] if isinstance(ignore, str) else ignore or ())}
+        added = {name for name in vars(saved) if not name.startswith("_")} - {*SAVED_OPTIONS, *OWN_ATTRIBUTES}
+        if lost := sorted(added - ignored):
+            warnings.warn(
+                f"The file holds no attributes that you add: {', '.join(lost)}. Save them beside it.", stacklevel=3
+            )
+        meta, arrays = self.to_arrays(ignored - added)
         meta |= {"options": _options_of(saved), "view": saved.language if isinstance(saved, LanguageView) else None}
         write_arrays(fname, KIND, FORMAT_VERSION, meta, arrays)
 
 
 NEVER_SAVED = ("callbacks", "dispatcher", "state")
+OWN_ATTRIBUTES = ("callbacks", "language", "lifecycle_events", "metrics", "model", "progress", "workers")
 SAVED_OPTIONS = (*INFERENCE_OPTIONS, "dtype")
 
 

@@ -14,6 +14,7 @@ from ..concepts.concept_map import Normaliser, check_concepts
 from .counting import Counts, Limits
 from .documents import Document
 from .linking import fit_to_tokens, link_borrowed_words, link_inflected_words
+from .mislabelling import watched
 from .morphology.analysers import is_spaced, languages_for, table_of
 from .preparation import Preparation
 from .rules import rules_for
@@ -77,7 +78,9 @@ def prepare_corpora(
     settings = _options_by_language(options, languages)
     prepared = Prepared()
     jobs = [_Job(language, settings[language], concepts, prepared) for language in languages]
-    normalisers = {job.language: job.run(docs, progress) for job, docs in zip(jobs, texts.values(), strict=True)}
+    normalisers = {
+        job.language: job.run(docs, languages, progress) for job, docs in zip(jobs, texts.values(), strict=True)
+    }
     for name in sorted(TEXT_OPTIONS & options.keys()):
         meant = [language for language in languages if name in settings[language]]
         if meant and name != "morphology" and not any(job.has_raw_text for job in jobs if job.language in meant):
@@ -123,14 +126,15 @@ class _Job:
         self._parts: Parts = {}
         self.has_raw_text = False
 
-    def run(self, documents: Iterable[Text], progress: bool | None) -> Normaliser:
-        """Fill in this language, and return how to write its dictionary entries."""
+    def run(self, documents: Iterable[Text], languages: Sequence[str], progress: bool | None) -> Normaliser:
+        """Fill in this one of the `languages`, and return how to write its dictionary entries."""
         from gensim.matutils import Sparse2Corpus
 
         language, into = self.language, self._into
         check_documents(documents, f"The {language!r} documents")
         with progress_bar(documents, f"Reading {language}", " documents", show=progress) as shown:
-            counts = Counts(self._tokens(shown))
+            contents = watched(self._contents(shown), language, languages, lambda code: rules_for(code).stop_words())
+            counts = Counts(self._tokens(contents))
         if not into.ids[language]:
             raise ValueError(f"There are no documents in {language!r}.")
         preparation = self._split_rare_phrases(counts) if self.has_raw_text or self._analyses_tokens else None
@@ -156,8 +160,8 @@ class _Job:
         tokens = self._preparation.normalise(entries)
         return [entry if entry in vocabulary else token for entry, token in zip(entries, tokens, strict=True)]
 
-    def _tokens(self, documents: Iterable[Text]) -> Iterator[Sequence[str]]:
-        for raw, run in groupby(self._contents(documents), key=lambda content: isinstance(content, str)):
+    def _tokens(self, contents: Iterable[Any]) -> Iterator[Sequence[str]]:
+        for raw, run in groupby(contents, key=lambda content: isinstance(content, str)):
             self.has_raw_text |= raw
             yield from self._preparation.tokens(run, self._parts) if raw else run  # noqa: B031
 

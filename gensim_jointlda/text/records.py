@@ -67,7 +67,8 @@ def _folder(folder: Path, columns: Columns) -> Iterator[Record]:
     has_tables = bool(tables) and (bool(columns.chosen) or all(name.stem.lower() == "readme" for name in texts))
     used = tables if has_tables else texts
     if skipped := sorted(set(names).difference(used)):
-        warnings.warn(f"{folder}: left out {len(skipped):,} files of another kind, such as {skipped[0]}.", stacklevel=2)
+        which = f"{len(skipped):,} files of another kind, such as " if len(skipped) > 1 else "a file of another kind, "
+        warnings.warn(f"{folder}: left out {which}{skipped[0]}.", stacklevel=2)
     if has_tables:
         yield from chain.from_iterable(read_records(folder / name, columns) for name in used)
         return

@@ -174,3 +174,10 @@ def test_english_and_chinese_share_topics_through_a_traditional_dictionary(share
     dictionary = shared / "data/dictionaries/muse.en-zh.txt.gz"
     counts = train(tmp_path, *sources, "-d", dictionary, "-k", 50, "--sweeps", 30, "--workers", 1).topic_token_counts()
     assert (counts / counts.sum(axis=0)).min(axis=1).sum() >= 0.85
+
+
+def test_exchanged_sources_are_refused(saved, tmp_path, capsys):
+    exchanged = [f"es={FOLDER / 'en.tsv'}", f"en={FOLDER / 'es.tsv'}"]
+    for command in (["train", *OPTIONS], ["infer", saved], ["browse", saved], ["match", saved]):
+        assert run(*command, *exchanged, "--out", tmp_path / "out") == 1
+        assert "given as 'es' are in 'en'" in capsys.readouterr().err

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gensim_jointlda import ConceptMap, JointLdaModel
-from gensim_jointlda.engine.growth import products, spelling
+from gensim_jointlda.engine.growth import contexts, products, spelling
 from gensim_jointlda.engine.growth.spelling import similar_spellings
 from gensim_jointlda.engine.pooling import pool
 

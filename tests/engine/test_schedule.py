@@ -1,6 +1,12 @@
+import math
+from functools import partial
+
+import pytest
+from engine_support import lda_corpus
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gensim_jointlda import JointLdaModel
 from gensim_jointlda.engine.schedule import LONGEST_BURN_IN, Schedule
 
 
@@ -31,3 +37,22 @@ def test_training_lasts_as_long_as_the_likelihood_rises():
 def test_passes_is_a_minimum():
     schedule = Schedule.plan(None, 900, True, tokens=10**9)
     assert run(schedule, lambda _: 0.0)[-1] == 900
+
+
+@given(st.none() | st.integers(1, 500), st.sampled_from([0, 20, math.inf]))
+def test_the_priors_are_themselves_in_every_averaged_sweep(sweeps, longest):
+    schedule, heats = Schedule.plan(sweeps, 0, False, 10**6, longest), []
+    while not schedule.finished:
+        heats.append(schedule.heat)
+        assert schedule.burning_in or schedule.heat == 0
+        schedule.advance(0.0 if schedule.measures_next else None)
+    assert heats == sorted(heats, reverse=True) and heats[0] == (longest > 0 and sweeps != 1)
+
+
+def test_a_hot_start_fits_better_in_the_same_sweeps(monkeypatch):
+    corpus, held_out = lda_corpus(1500, 60, 800, 40), lda_corpus(300, 60, 800, 40, seed=1)
+    train = partial(JointLdaModel, corpus, 40, sweeps=40, alpha=0.05, eta=0.01, random_state=0)
+    hot = train()
+    monkeypatch.setattr("gensim_jointlda.engine.schedule.COOLING_SHARE", 0)
+    assert hot.perplexity(held_out) < 0.97 * train().perplexity(held_out)
+    assert hot.alpha == pytest.approx(0.05) and hot.eta == pytest.approx(0.01)

@@ -209,3 +209,10 @@ def test_a_file_of_every_format_version_still_gives_its_answers(version):
         np.testing.assert_allclose(model.infer(texts, language), answers["mixtures"][language], atol=1e-3)
     model.update_texts(answers["queries"])
     assert model.predict_labels(["A physician", "The players"], "en") == ["health", "sport"]
+
+
+def test_attributes_that_users_add_are_not_dropped_in_silence(tmp_path):
+    model = ONE.model(sweeps=2)
+    model.note = "mine"
+    with pytest.warns(UserWarning, match="attributes that you add: note"):
+        model.save(tmp_path / "model")

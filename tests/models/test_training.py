@@ -189,7 +189,7 @@ def test_a_dictionary_that_links_almost_nothing_names_the_cause():
         (inflected, "almost nothing.*not prepared as the texts"),
         (ConceptMap(TWO.pairs("en", "de"), ("en", "de")), "almost nothing.*Name them alike"),
         (ConceptMap([], ("en", "es")), "no entries"),
-        (ConceptMap(TWO.pairs(), ("es", "en")), r"other order.*languages=\('en', 'es'\)"),
+        (ConceptMap(TWO.pairs(), ("es", "en")), r"other order.*Exchange the two codes"),
     ):
         for method in ("joint", "paper", "muto"):
             with pytest.raises(ValueError, match=cause):
@@ -249,3 +249,9 @@ def test_small_dictionaries_raise_no_false_alarm(english, spanish, pairs, method
         corpus, 2, id2word, concepts=ConceptMap(pairs, ("en", "es")), method=method, sweeps=25, random_state=0
     )
     assert model.coverage["en"].linked_words == len(pairs)
+
+
+def test_training_logs_its_progress(caplog):
+    with caplog.at_level("INFO", "gensim_jointlda"):
+        model = TWO.model(sweeps=25)
+    assert f"sweep 25: log-likelihood {model.history[-1][1]:.4f}" in caplog.text and "sampled 25 sweeps" in caplog.text

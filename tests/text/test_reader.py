@@ -125,7 +125,7 @@ def test_a_folder(tmp_path):
     for name in ("en/sport/10.txt", "en/sport/9.txt", "Spanish/51060", "en/.hidden", "en/Thumbs.db", "en/scan.pdf"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(b"one\r\ntwo\r\n")
-    with pytest.warns(UserWarning, match="1 files of another kind.*scan.pdf"):
+    with pytest.warns(UserWarning, match="a file of another kind.*scan.pdf"):
         documents = list(read_documents(tmp_path))
     assert documents == [
         Document("Spanish/51060", "one\ntwo", None, "51060", (), "es"),

@@ -22,8 +22,6 @@ def read_file(path: Path, wanted: Sequence[str], others: Sequence[Path] = ()) ->
     Columns whose language the file does not give are unnamed. `wanted` helps to recognise a header, and chooses
     from the hundreds of languages in Wikimedia's dumps.
     """
-    if path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder. Name the dictionary file in it.")
     if content_suffix(path) in SPREADSHEETS:
         return read_table(path, wanted)
     if index := dictd_index(path):

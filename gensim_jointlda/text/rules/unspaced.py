@@ -64,11 +64,11 @@ class Chinese(Unspaced):
 
     @cached_property
     def _jieba(self) -> Any:
-        return require("rjieba", "rjieba")
+        return require("rjieba", "rjieba opencc")
 
     @cached_property
     def _simplify(self) -> Callable[[str], str]:
-        return require("opencc", "opencc").OpenCC("t2s").convert
+        return require("opencc", "rjieba opencc").OpenCC("t2s").convert
 
     def segment(self, run: str, tagged: bool) -> Sequence[Piece]:
         simplified = self._simplify(run)
