@@ -94,7 +94,7 @@ def vocabulary() -> None:
 
 
 def cluster() -> None:
-    """Two worker processes of one thread against one thread, with the bytes that a late sweep moves."""
+    """Two worker processes of one thread against one thread, with the bytes that an exchange moves."""
     from distributed import Client, LocalCluster
 
     corpus, held_out = Shards(Drawn(15 * 10**6, seed=seed) for seed in (1, 2)), list(Drawn(0, seed=3))
@@ -110,7 +110,7 @@ def cluster() -> None:
         together, shared = timed(lambda: JointLdaModel(corpus, sweeps=100, client=client, **OPTIONS))
     print(f"one process {alone:.1f} s, two {together:.1f} s = {alone / together:.2f}x")
     print(f"perplexity {model.perplexity(held_out):.0f} and {shared.perplexity(held_out):.0f}")
-    print("a sweep sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6))
+    print("an exchange sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6))
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ class Snapshots:
         self.u = np.zeros_like(sampler.u)
 
     def add(self, sampler: Sampler) -> None:
+        sampler.settle()
         self.taken += 1
         self.counts += sampler.counts.matrix().astype(np.float32)
         self.u += sampler.u

@@ -69,6 +69,9 @@ class Sampler(ABC):
             kernels().add_language_mass(self.counts, self.prior, self.reach, self.u, mass)
             self.u[:] = (self.totals + self.pseudo_tokens + 1) / (U_RATE + mass)
 
+    def settle(self) -> None:  # noqa: B027
+        """Bring `counts` and `totals` up to date. A cluster puts sweeps off, to run several at once."""
+
     @abstractmethod
     def place(self) -> None:
         """Give active tokens a topic if they have none, and an edge, and count them."""

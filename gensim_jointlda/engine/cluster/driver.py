@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from ...common.extras import require
+from ..edges import Edges
 from ..priors import Priors, Tallies
 from ..sampler import Likelihood, Sampler
 from ..workspace import Workspace
@@ -21,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 WAIT_FOR_WORKER = 120  # seconds
 MOST_LOSSES = 10
+# Shards exchange their changes after each of the first sweeps, while topics form, and then after every other.
+FORMING_SWEEPS, SWEEPS_PER_EXCHANGE = 20, 2
 
 
 @contextmanager
@@ -112,7 +115,7 @@ class Fleet:
 
 
 class ClusterSampler(Sampler):
-    """Each shard sweeps against the counts as they stood after the previous sweep (Newman and others, 2009)."""
+    """Each shard sweeps against the counts as they stood at the last exchange (Newman and others, 2009)."""
 
     def __init__(
         self, client: Any, shards: Sequence[Sequence[Source]], priors: Priors, normalised: bool, seed: int,
@@ -123,11 +126,13 @@ class ClusterSampler(Sampler):
         seeds = np.random.SeedSequence(seed).generate_state(len(filled), np.uint64).tolist()
         arguments = [(sources, own, normalised, workspace.folder) for sources, own in zip(filled, seeds, strict=True)]
         self.fleet = Fleet(client, arguments, workspace)
-        self._is_placed = False
+        self._is_placed, self._swept = False, 0
+        self._waiting: list[tuple[float, bool, bool]] = []
 
-    def allocate(self, *arguments: Any) -> None:  # type: ignore[override]
+    def allocate(self, edges: Edges, active: np.ndarray) -> None:
+        self.settle()
         self._is_placed = False
-        super().allocate(*arguments)
+        super().allocate(edges, active)
 
     def take_priors(self) -> None:
         super().take_priors()
@@ -141,10 +146,17 @@ class ClusterSampler(Sampler):
         self._is_placed = True
 
     def sweep(self, measure: bool = False, turning: bool = False) -> Likelihood | None:
-        results = self.fleet.order("sweep", self._everyone, self.u, self.heat, measure, turning)
-        changes, likelihoods = zip(*results, strict=True)
-        self._merge(changes)
-        return Likelihood(*map(sum, zip(*likelihoods, strict=True))) if measure else None
+        self._waiting.append((self.heat, measure, turning))
+        self._swept += 1
+        if measure or self._swept <= FORMING_SWEEPS or len(self._waiting) == SWEEPS_PER_EXCHANGE:
+            self.settle()
+        return Likelihood(*map(sum, zip(*self._likelihoods, strict=True))) if measure else None
+
+    def settle(self) -> None:
+        if self._waiting:
+            results, self._waiting = self.fleet.order("sweep", self._everyone, self.u, self._waiting), []
+            changes, self._likelihoods = zip(*results, strict=True)
+            self._merge(changes)
 
     def word_counts(self) -> sparse.csr_array:
         return sum(self._reports("word_counts")[0])
@@ -168,6 +180,7 @@ class ClusterSampler(Sampler):
 
     def _reports(self, name: str) -> list[Any]:
         """The shards' results, and their groups."""
+        self.settle()
         return list(zip(*self.fleet.order("report", name, changes_state=False), strict=True))
 
     def _merge(self, changes: Sequence[Changes]) -> None:

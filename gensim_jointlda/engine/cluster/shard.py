@@ -67,14 +67,18 @@ class Shard:
         self.sampler.take_priors()
 
     def sweep(
-        self, everyone: Changes, u: np.ndarray, heat: float, measure: bool, turning: bool
+        self, everyone: Changes, u: np.ndarray, sweeps: Sequence[tuple[float, bool, bool]]
     ) -> tuple[Changes, Likelihood | None]:
-        """`everyone` has the last changes of all shards, this one's included, and the new totals."""
+        """`everyone` has the last changes of all shards, this one's included, and the new totals.
+
+        `sweeps` has each one's heat, and whether it is measured and turned. The likelihood is the last one's.
+        """
         sampler = self.sampler
         everyone.add_to(self._shared)
-        sampler.set_heat(heat)
         sampler.counts.cells[:], sampler.totals[:], sampler.u[:] = self._shared.cells, everyone.totals, u
-        likelihood = sampler.sweep(measure, turning)
+        for heat, measure, turning in sweeps:
+            sampler.set_heat(heat)
+            likelihood = sampler.sweep(measure, turning)
         return Changes.between(self._shared, sampler.counts, sampler.totals - everyone.totals), likelihood
 
     def remember(self) -> None:
