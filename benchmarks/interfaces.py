@@ -1,13 +1,15 @@
 """The model's other speeds: `python -m benchmarks.interfaces [PART...]`.
 
-The parts are threads, multicore, dictionary, inference, commands and mallet.
+The parts are threads, convergence, multicore, dictionary, inference, commands and mallet.
 """
 
 import subprocess
 import sys
 import tempfile
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from gensim.corpora import Dictionary
@@ -15,6 +17,7 @@ from gensim.matutils import Sparse2Corpus, corpus2csc
 from gensim.models import LdaMulticore
 
 from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda.engine.schedule import Schedule
 from gensim_jointlda.measures import log_likelihood, perplexity, split_documents
 
 from . import peers
@@ -47,6 +50,17 @@ def threads() -> None:
         train = partial(JointLdaModel, bows, topics, words, sweeps=100, alpha=min(0.1, 5 / topics), eta=0.01, **QUIET)
         one, two = (timed(partial(train, workers=workers))[0] for workers in (1, 2))
         print(f"K={topics}: one thread {one:.2f} s, two {two:.2f} s = {one / two:.2f}x")
+
+
+def convergence() -> None:
+    """Held-out perplexity at 100 topics, with the hot start and turned draws and as plain Gibbs sampling."""
+    for corpus in ("20newsgroups", "ecnews"):
+        data = HeldOut(corpus)
+        for sweeps, is_plain in ((50, False), (50, True), (100, True), (None, False), (None, True)):
+            with mock.patch.multiple(Schedule, heat=0, burning_in=False) if is_plain else nullcontext():
+                model = JointLdaModel(data.train, 100, data.words, sweeps=sweeps, alpha=0.05, eta=0.01, **QUIET)
+            value = data.perplexity(model.inference(data.seen)[0], model.get_topics())
+            print(f"{corpus}, {'plain' if is_plain else 'ours'}, {sweeps=}: {value:.0f} in {model.history[-1][0]}")
 
 
 def multicore() -> None:
@@ -169,4 +183,4 @@ def _seconds(*commands: list) -> float:
 
 
 if __name__ == "__main__":
-    run_parts([threads, multicore, dictionary, inference, commands, mallet], sys.argv[1:])
+    run_parts([threads, convergence, multicore, dictionary, inference, commands, mallet], sys.argv[1:])

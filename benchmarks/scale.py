@@ -110,7 +110,9 @@ def cluster() -> None:
         together, shared = timed(lambda: JointLdaModel(corpus, sweeps=100, client=client, **OPTIONS))
     print(f"one process {alone:.1f} s, two {together:.1f} s = {alone / together:.2f}x")
     print(f"perplexity {model.perplexity(held_out):.0f} and {shared.perplexity(held_out):.0f}")
-    print("an exchange sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6))
+    print(
+        "an exchange sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6)
+    )
 
 
 if __name__ == "__main__":

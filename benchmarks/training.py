@@ -7,8 +7,8 @@ is already slower than the best one is stopped. Ours is the whole call, from lis
 import argparse
 import json
 import os
+from bisect import bisect_left
 from functools import partial
-from itertools import count
 from pathlib import Path
 from unittest import mock
 
@@ -17,6 +17,7 @@ from scipy.special import gammaln
 
 from gensim_jointlda import JointLdaModel
 from gensim_jointlda.engine.local import LocalSampler
+from gensim_jointlda.engine.training import Training
 
 from . import peers
 from .data import english_bags
@@ -47,21 +48,17 @@ def log_likelihood(sampler: LocalSampler) -> float:
 
 
 def sweeps_to(target: float, train: partial) -> int:
-    """From an untimed run."""
-    sweep, counter = LocalSampler.sweep, count(1)
+    """The fewest, in fives, after which the last state is at the target. From untimed runs, by bisection."""
 
-    def watched(sampler: LocalSampler, measure: bool, turning: bool) -> object:
-        likelihood = sweep(sampler, measure, turning)
-        if (done := next(counter)) % 5 == 0 and done > SWEEPS // 2 and log_likelihood(sampler) >= target:
-            raise StopIteration(done)
-        return likelihood
+    def reaches(sweeps: int) -> bool:
+        with mock.patch.object(Training, "estimate", autospec=True, side_effect=Training.estimate) as estimate:
+            train(sweeps=sweeps)
+        return log_likelihood(estimate.call_args.args[0].sampler) >= target
 
-    with mock.patch.object(LocalSampler, "sweep", watched):
-        try:
-            train(sweeps=10 * SWEEPS)
-        except StopIteration as stop:
-            return stop.value
-    raise SystemExit("The target was not reached.")
+    choices = range(5, 160, 5)
+    if (found := bisect_left(choices, True, key=reaches)) == len(choices):
+        raise SystemExit("The target was not reached.")
+    return choices[found]
 
 
 def seconds_to(target: float, trace: peers.Trace) -> float:
