@@ -1,4 +1,4 @@
-"""Gives tokens their numbers."""
+"""The loops over every token of a text."""
 
 from cpython.dict cimport PyDict_GetItemWithError
 from cpython.ref cimport PyObject
@@ -32,3 +32,19 @@ def number_tokens(documents, dict known, dict new, remedy="", Py_ssize_t enough=
         if 0 <= enough <= size:
             break
     return np.array(starts, np.int64), numbers.base[:size]
+
+
+def looked_up(pieces, cache):
+    """The words that `cache`, a dict of tuples that may fill itself, has for the pieces, end to end."""
+    cdef list words = []
+    cdef PyObject* found
+    for piece in pieces:
+        found = PyDict_GetItemWithError(cache, piece)
+        for word in <tuple?>(<object>found if found != NULL else cache[piece]):
+            words.append(word)
+    return words
+
+
+def only_tokens(words):
+    """The items that are plain strings, without those of a subclass."""
+    return [word for word in words if type(word) is str]

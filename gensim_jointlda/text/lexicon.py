@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import chain
 
+from .._native.tokens import looked_up
 from .rules import Rules
 from .spelling import is_number, is_word, split_forms
 from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen
@@ -32,7 +32,7 @@ class Lexicon(dict[Piece, tuple[str, ...]]):
         self._known_word = lru_cache(MAX_CACHED)(self._word)  # A form recurs with many signs around it.
 
     def words(self, pieces: Iterable[Piece]) -> list[str]:
-        return list(chain.from_iterable(map(self.__getitem__, pieces)))
+        return looked_up(pieces, self)
 
     def __missing__(self, piece: Piece) -> tuple[str, ...]:
         text, lemma, pos = piece if isinstance(piece, Tagged) else (piece, "", "")

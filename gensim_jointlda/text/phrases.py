@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from itertools import accumulate, compress, count
 
-from .words import Parts, Stop, merge, only_tokens
+from .._native.tokens import only_tokens
+from .words import Parts, Stop, merge
 
 
 class Phrases:

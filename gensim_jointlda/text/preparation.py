@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import filterfalse, groupby, tee
 from typing import TYPE_CHECKING, Any
 
+from .._native.tokens import only_tokens
 from ..common.languages import language_code
 from .lexicon import FUNCTION_POS, NOUNS, Lexicon
 from .morphology import analysers
@@ -14,7 +15,7 @@ from .phrases import Phrases
 from .pipelines import load_pipeline, tag_texts
 from .rules import Rules, rules_for
 from .spelling import split_forms
-from .words import BOUNDARY, CONTINUED, Parts, Piece, Stop, Tagged, merge, only_tokens, text_of
+from .words import BOUNDARY, CONTINUED, Parts, Piece, Stop, Tagged, merge, text_of
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -11,10 +11,9 @@ _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED_LETTER}]"
 _TAIL = rf"[{_LETTER}\p{{M}}\u00ad\u200c\u200d\u2060]*"
 _INNER_SIGN = r"""(?:['’·]|(?<=\p{Hebrew})["״׳](?=\p{Hebrew}))"""
 _ADDRESS = r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+\-]{1,64}@[A-Za-z0-9\-]{1,64}\.[A-Za-z0-9.\-]+"
-_FORM = regex.compile(
+_PLAIN_FORM = regex.compile(
     "|".join(
         [
-            _ADDRESS,
             rf"{_UNSPACED_LETTER}[{_UNSPACED_LETTER}\p{{M}}]*",
             r"(?:\p{Lu}\.){2,}",
             r"\d+(?:[.,]\d+)+",
@@ -25,6 +24,7 @@ _FORM = regex.compile(
     ),
     regex.V1,
 )
+_FORM = regex.compile(f"{_ADDRESS}|{_PLAIN_FORM.pattern}", regex.V1)
 _IS_ADDRESS = re.compile(_ADDRESS)
 # Width and ligature variants only: NFKC on everything would take Thai and Tibetan vowels apart.
 _VARIANTS = re.compile("[\ufb00-\ufefe\uff00-\uffef]+")
@@ -40,7 +40,9 @@ _THOUSANDS = re.compile(r"(?<!^0)[.,](?=[0-9]{3}(?![0-9]))")
 
 def split_forms(piece: str) -> list[str]:
     """The words and signs of a piece of text, as written. Combining marks stay with their letters."""
-    return [piece] if piece.isascii() and piece.isalnum() else _FORM.findall(piece)
+    if piece.isascii() and piece.isalnum():
+        return [piece]
+    return (_FORM if "@" in piece or "://" in piece or "www." in piece else _PLAIN_FORM).findall(piece)
 
 
 def is_word(form: str) -> bool:

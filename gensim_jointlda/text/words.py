@@ -39,10 +39,6 @@ def text_of(piece: Piece) -> str:
     return piece if isinstance(piece, str) else piece.text
 
 
-def only_tokens(words: list[str]) -> list[str]:
-    return [word for word in words if type(word) is str]
-
-
 def merge(words: list[str], start: int, end: int, token: str, parts: Parts | None = None) -> None:
     """Make `words[start:end]` one token without moving the others, and note in `parts` what it was made of."""
     if parts is not None and token not in parts:

@@ -5,12 +5,12 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from gensim_jointlda._native.tokens import only_tokens
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_jointlda.text import Preparation, lexicon, read_documents
 from gensim_jointlda.text.phrases import Phrases
-from gensim_jointlda.text.words import only_tokens
 
 
 def tokens(language, text, **options):

@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from ..._native.tokens import only_tokens
 from ...concepts import ConceptMap, fold
 from ..counting import Counts, Limits
-from ..words import CONTINUED, Parts, Piece, Stop, merge, only_tokens
+from ..words import CONTINUED, Parts, Piece, Stop, merge
 from .analysers import open_analyser
 from .forms import FormLexicon, Forms
 
