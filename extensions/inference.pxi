@@ -75,3 +75,20 @@ def infer(
                     &gamma[document, 0], &pull[0],
                 ):
                     break
+
+
+def fill_rows(
+    const int64_t[::1] starts, const int64_t[::1] ends, const int32_t[::1] columns, const float[::1] cells,
+    const float[::1] floors, const float[::1] background, float[:, ::1] table,
+):
+    """Rows of a sparse table of topics: each one's floor times the background, plus its cells."""
+    cdef Py_ssize_t row, index, width = table.shape[1]
+    cdef float floor
+    cdef float* values
+    with nogil:
+        for row in range(table.shape[0]):
+            floor, values = floors[row], &table[row, 0]
+            for index in range(width):
+                values[index] = floor * background[index]
+            for index in range(starts[row], ends[row]):
+                values[columns[index]] += cells[index]

@@ -79,7 +79,9 @@ class Inference(NamedTuple):
         (starts, words, counts), table = chunk, self.word_topics
         starts, tolerance = starts[rows.start : rows.stop + 1], self.tolerance * self.topics
         if isinstance(table, SparseTable):
-            used, places = np.unique(words[starts[0] : starts[-1]], return_inverse=True)
+            used, places = words[starts[0] : starts[-1]], np.arange(starts[-1] - starts[0])
+            if len(starts) > 2:  # One document has no repeats to save.
+                used, places = np.unique(used, return_inverse=True)
             starts, words, counts, table = starts - starts[0], places.astype(np.int32), counts[starts[0] :], table[used]
         kernels().infer(starts, words, counts, table, self.alpha, self.iterations, tolerance, gamma[rows])
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..common.arrays import rows_of
-from .kernels import aligned_zeros
+from .kernels import aligned_zeros, kernels
 
 MOST_DENSE_CELLS = 1 << 25
 BLOCK_CELLS = 1 << 18
@@ -25,8 +24,13 @@ class SparseTable:
     dtype, ndim = np.dtype(np.float32), 2
 
     def __init__(self, cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray) -> None:
-        self.cells, self.floors, self.background = cells, floors, background
-        self.shape: tuple[int, int] = cells.shape
+        assert cells.shape == (len(floors), len(background))
+        self.cells, self.shape = cells, cells.shape
+        self.floors, self.background = (np.ascontiguousarray(own, np.float32) for own in (floors, background))
+        starts = cells.indptr.astype(np.int64)
+        self._starts, self._ends, self._columns = starts[:-1], starts[1:], cells.indices.astype(np.int32, copy=False)
+        self._values = cells.data.astype(np.float32, copy=False)
+        self._narrower: dict[int, SparseTable] = {}
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -38,13 +42,16 @@ class SparseTable:
         """`table[:, :topics]` is a `SparseTable` again. All else is an array."""
         rows, columns = key if isinstance(key, tuple) else (key, slice(None))
         if isinstance(key, tuple) and isinstance(rows, slice) and rows == slice(None):
-            return self._first_columns(columns.stop) if isinstance(columns, slice) else self.T[columns]
+            return self.T[columns] if not isinstance(columns, slice) else self._first_columns(columns)
         if isinstance(rows, int | np.integer):
             return self[[rows]][0, columns]
-        return _filled(self.cells[rows], self.floors[rows], self.background)[:, columns]
+        starts, ends, floors = (np.ascontiguousarray(own[rows]) for own in (self._starts, self._ends, self.floors))
+        table = np.empty((len(floors), self.shape[1]), np.float32)
+        kernels().fill_rows(starts, ends, self._columns, self._values, floors, self.background, table)
+        return table[:, columns]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        return np.asarray(_filled(self.cells, self.floors, self.background), dtype)
+        return np.asarray(self[:], dtype)
 
     def __matmul__(self, vector: np.ndarray) -> np.ndarray:
         return self.cells @ vector + self.floors * (self.background @ vector)
@@ -56,22 +63,17 @@ class SparseTable:
     def sum(self, axis: int, dtype: Any = float) -> np.ndarray:
         """Only `axis=0`: the columns' sums."""
         assert axis == 0
-        return (
-            np.bincount(self.cells.indices, self.cells.data, self.shape[1])
-            + self.floors.sum(dtype=dtype) * self.background
-        )
+        cells = np.bincount(self._columns, self._values, self.shape[1])
+        return cells + self.floors.sum(dtype=dtype) * self.background
 
-    def _first_columns(self, columns: int) -> "SparseTable":
-        """The others are padding, and hold nothing."""
+    def _first_columns(self, chosen: slice) -> "SparseTable":
+        columns = chosen.stop
         if columns not in self._narrower:
+            assert chosen == slice(columns) and self._columns.max(initial=0) < columns, "only padding can be cut off"
             cells = sparse.csr_array((len(self), columns), dtype=np.float32)
             cells.data, cells.indices, cells.indptr = self.cells.data, self.cells.indices, self.cells.indptr
             self._narrower[columns] = SparseTable(cells, self.floors, self.background[:columns])
         return self._narrower[columns]
-
-    @cached_property
-    def _narrower(self) -> dict[int, "SparseTable"]:
-        return {}
 
 
 Table = np.ndarray | SparseTable
@@ -89,7 +91,9 @@ def smoothed(cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray
         (cells.data.astype(np.float32), cells.indices, cells.indptr), (len(floors), len(background))
     )
     table = SparseTable(cells, floors.astype(np.float32), background.astype(np.float32))
-    return table if len(floors) * len(background) > MOST_DENSE_CELLS else np.asarray(table)
+    return (
+        table if len(floors) * len(background) > MOST_DENSE_CELLS else built(len(floors), background, table.__getitem__)
+    )
 
 
 def built(size: int, background: np.ndarray, compute: Callable[[slice], np.ndarray]) -> Table:
@@ -114,7 +118,7 @@ def background_of(table: Table) -> np.ndarray:
 def mixed(matrix: sparse.csr_array, table: Table) -> np.ndarray:
     """`matrix @ table`, as an array."""
     if isinstance(table, SparseTable):
-        return _filled(matrix @ table.cells, matrix @ table.floors, table.background)
+        return SparseTable(matrix @ table.cells, matrix @ table.floors, table.background)[:]
     return matrix @ table
 
 
@@ -126,12 +130,6 @@ def normalised(table: Table) -> Table:
         table.cells.data *= factors[table.cells.indices]
         return SparseTable(table.cells, table.floors, table.background * factors)
     table *= factors
-    return table
-
-
-def _filled(cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray) -> np.ndarray:
-    table = np.multiply(floors[:, None], background, out=aligned_zeros(cells.shape, np.float32), casting="same_kind")
-    table[rows_of(cells), cells.indices] += cells.data
     return table
 
 
