@@ -174,7 +174,8 @@ def _header_place(rows: list[list[str]], columns: Columns, path: Path) -> int:
     scores = [len(places) if has_content(places) else 0 for places in found]
     if not any(scores):
         widest = max(rows, key=lambda row: sum(map(bool, row)))
-        raise ValueError(_no_text(str(path), widest, columns) + " A table with no header takes column numbers.")
+        sheets = " Only the first sheet with content is read." * (content_suffix(path) in SPREADSHEETS)
+        raise ValueError(f"{_no_text(str(path), widest, columns)} A table with no header takes column numbers.{sheets}")
     place = scores.index(max(scores))
     if missing := columns.missing(rows[place]):
         raise ValueError(f"{path} has no column {missing[0]!r}. Its columns are {rows[place][:20]}.")
