@@ -22,7 +22,7 @@ from gensim_jointlda.measures import log_likelihood, perplexity, split_documents
 
 from . import peers
 from .data import SHARED, documents, english_bags, scorer
-from .timing import run_parts, timed
+from .timing import median_time, run_parts, timed
 
 JOINTLDA = Path(sys.executable).with_name("jointlda")
 QUIET = {"random_state": 0, "progress": False}
@@ -48,7 +48,7 @@ def threads() -> None:
     words, bows = english_bags("20newsgroups")
     for topics in (20, 100, 500):
         train = partial(JointLdaModel, bows, topics, words, sweeps=100, alpha=min(0.1, 5 / topics), eta=0.01, **QUIET)
-        one, two = (timed(partial(train, workers=workers))[0] for workers in (1, 2))
+        one, two = (median_time(partial(train, workers=workers), 3) for workers in (1, 2))
         print(f"K={topics}: one thread {one:.2f} s, two {two:.2f} s = {one / two:.2f}x")
 
 
@@ -108,7 +108,7 @@ def inference() -> None:
         model.workers, plain, some = 1, model.to_gensim(), data.seen[:500]
         (ours, (gamma, _)), (theirs, (other, _)) = (timed(partial(one.inference, data.seen)) for one in (model, plain))
         reached, gensims = (data.perplexity(mixtures, model.get_topics()) for mixtures in (gamma, other))
-        alone = [timed(lambda one=one, some=some: [one[bow] for bow in some])[0] for one in (model, plain)]
+        alone = [median_time(lambda one=one, some=some: [one[bow] for bow in some], 9) for one in (model, plain)]
         print(f"{corpus}: batch {ours:.3f} s ({reached:.0f})")
         print(f"  gensim {theirs:.2f} s ({gensims:.0f}) = {theirs / ours:.1f}x")
         print(f"  one at a time {alone[0] / len(some) * 1e6:.0f} us = {alone[1] / alone[0]:.1f}x gensim")

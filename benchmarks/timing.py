@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -13,6 +14,10 @@ def timed(work: Callable[[], Result], clock: Callable[[], float] = time.perf_cou
     start = clock()
     result = work()
     return clock() - start, result
+
+
+def median_time(work: Callable[[], object], runs: int) -> float:
+    return median(timed(work)[0] for _ in range(runs))
 
 
 def cpu_timed(

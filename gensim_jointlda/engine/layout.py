@@ -21,6 +21,7 @@ RUN = np.dtype([("start", np.int64), ("size", np.int32), ("word", np.int32)])
 MOST_BLOCKS = 64
 SMALLEST_CELL = 8192
 LONGEST_RUN = 2048
+MOST_STRETCHES, STRETCH_DOCUMENTS = 32, 16
 STREAM_TOKENS = 1024
 
 
@@ -63,7 +64,9 @@ class Layout:
         groups = rows.groups[language]
         blocks = _count_blocks(bags.frequencies, np.diff(edges.first)[words], rows.topics)
         row_tokens = np.bincount(groups, bags.lengths, len(rows.parts)) / rows.parts
-        row_block = cut(np.repeat(row_tokens, rows.parts), blocks)
+        # Neighbouring documents share their words, so cells are more equal if each block has several stretches.
+        stretches = int(np.clip(len(groups) // (blocks * STRETCH_DOCUMENTS), 1, MOST_STRETCHES))
+        row_block = cut(np.repeat(row_tokens, rows.parts), blocks * stretches) % blocks
         word_block = _cut_clusters(clusters[words], bags.frequencies, blocks)
 
         def sort_chunks(cursor: np.ndarray, tokens: np.ndarray | None) -> None:

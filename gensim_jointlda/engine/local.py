@@ -1,9 +1,11 @@
 """The sampler for tokens that are on this machine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
+from operator import methodcaller
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -56,15 +58,11 @@ class LocalSampler(Sampler):
         if self._placed is None and self.priors.boosts is not None and self.priors.earlier is None:
             # Seed words go first and their documents follow. From a random start, chance outvotes a few words.
             seeds = waiting & self.priors.steered(len(waiting))
-            for _, runs in self._batches(seeds):
-                self._kernels[0].place_in_topics(runs, self._next_seed())
-            for _, runs in self._batches(seeds):
-                self._kernels[0].count_in_documents(runs)
+            self._on_batches("place_in_topics", seeds)
+            self._count_in_documents(seeds)
             waiting, self._placed = waiting & ~seeds, seeds
-        for _, runs in self._batches(waiting):
-            self._kernels[0].place_in_topics(runs, self._next_seed())
-        for _, runs in self._batches(self.active):
-            self._kernels[0].place_on_edges(runs, self.edges.share, self._next_seed())
+        self._on_batches("place_in_topics", waiting)
+        self._on_batches("place_on_edges", self.active, self.edges.share)
         self.recount()
 
     def adopt_tokens(self, saved: np.ndarray) -> None:
@@ -80,10 +78,8 @@ class LocalSampler(Sampler):
         """Fill the tables, which `allocate` has emptied, from the tokens."""
         self.documents[:] = 0
         self._pin()
-        for language, runs in self._batches(self.active):
-            self._kernels[0].count_in_documents(runs)
-            self._kernels[0].count_in_concepts(runs, self.totals[language])
-        self.layout.rows.sort(self.documents)
+        self.side_by_side([partial(self._count_in_documents, self.active), self._count_in_concepts])
+        self.side_by_side(self.layout.rows.sortings(self.documents))
         self._placed, self._row_lengths = self.active, self.layout.rows.lengths(self.documents)
         self._diagonals = [grid.diagonals(self.active) for grid in self.layout.grids]
 
@@ -96,7 +92,7 @@ class LocalSampler(Sampler):
         if not measure:
             return None
         # The order of packed counts affects the draws. A run that resumes from here will find this order again.
-        self.layout.rows.sort(self.documents)
+        self.side_by_side(self.layout.rows.sortings(self.documents))
         lengths, alpha_sums = (
             self._row_lengths,
             self.priors.masks.sums(self.priors.at(self.heat)[0])[self.layout.rows.mask],
@@ -136,6 +132,37 @@ class LocalSampler(Sampler):
             return None, groups
         return self.word_counts() if self.word_sums is None else self.word_sums / states, groups
 
+    def side_by_side(self, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
+        return self._on_threads([lambda _kernel, task=task: task() for task in tasks])  # type: ignore[misc]
+
+    def _on_threads(self, tasks: Sequence[Callable[[Any], Any]]) -> list[Any]:
+        """Each task's result. It is given the kernel of the thread that takes it."""
+        results, queue = [None] * len(tasks), count()
+
+        def work(kernel: Any) -> None:
+            while (index := next(queue)) < len(tasks):
+                results[index] = tasks[index](kernel)
+
+        others = [self._pool.submit(work, kernel) for kernel in self._kernels[1 : len(tasks)]]
+        work(self._kernels[0])
+        for other in others:
+            other.result()
+        return results
+
+    def _on_batches(self, method: str, words: np.ndarray, *arguments: Any) -> None:
+        """Call a kernel's method that draws for each token apart."""
+        self._on_threads(
+            [methodcaller(method, runs, *arguments, self._next_seed()) for _, runs in self._batches(words)]
+        )
+
+    def _count_in_documents(self, words: np.ndarray) -> None:
+        for _, runs in self._batches(words):
+            self._kernels[0].count_in_documents(runs)
+
+    def _count_in_concepts(self) -> None:
+        for language, runs in self._batches(self.active):
+            self._kernels[0].count_in_concepts(runs, self.totals[language])
+
     def _pin(self) -> None:
         if (pinned := self.layout.rows.pinned) is not None:
             self._kernels[0].pin(
@@ -158,17 +185,12 @@ class LocalSampler(Sampler):
         totals, streams = self.totals[language], self.layout.grids[language].streams
         seen = np.empty((len(cells), 2 * len(totals)), np.int32)[:, : len(totals)]  # Gaps keep threads apart.
         seen[:] = totals
-        log_weights, queue = [0.0] * len(cells), count()
-
-        def work(sample: Callable[..., float]) -> None:
-            while (index := next(queue)) < len(cells):
-                cell, runs = cells[index]
-                log_weights[index] = sample(runs, streams, gain, offset, seen[index], seed, cell, measure, turning)
-
-        others = [self._pool.submit(work, kernel.sample) for kernel in self._kernels[1 : len(cells)]]
-        work(self._kernels[0].sample)
-        for other in others:
-            other.result()
+        log_weights = self._on_threads(
+            [
+                methodcaller("sample", runs, streams, gain, offset, own, seed, cell, measure, turning)
+                for (cell, runs), own in zip(cells, seen, strict=True)
+            ]
+        )
         totals += (seen - totals).sum(axis=0, dtype=np.int32)
         return sum(log_weights)
 

@@ -1,6 +1,7 @@
 """Where documents keep their topic counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +12,7 @@ from .masks import Masks
 
 ROW_UNIT = 16
 PACKED_UNITS = 2 * LANES // ROW_UNIT
+SORTED_ROWS = 4096
 ROW_TOKENS = 65_533  # A moving token is counted twice for a moment, and a label's topic always once more.
 
 
@@ -67,10 +69,10 @@ class Rows:
         sums = tables.sum_document_counts(documents, self.start, self.packed)
         return sums if self.pinned is None else sums - np.diff(self.pinned.indptr)
 
-    def sort(self, documents: np.ndarray) -> None:
-        """Give packed counts the one order that does not depend on their history."""
-        if self.packed:
-            tables.sort_packed(documents, self.start)
+    def sortings(self, documents: np.ndarray) -> list[Callable[[], None]]:
+        """Tasks that give packed counts the one order that does not depend on their history."""
+        firsts = range(0, len(self.start) - 1, SORTED_ROWS) if self.packed else ()
+        return [partial(tables.sort_packed, documents, self.start[first : first + SORTED_ROWS + 1]) for first in firsts]
 
 
 def _packing_pays(lengths: np.ndarray, topics: int) -> bool:

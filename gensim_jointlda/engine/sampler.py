@@ -1,7 +1,8 @@
 """The state of the Markov chain that all tokens share, wherever the tokens are kept."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -68,6 +69,10 @@ class Sampler(ABC):
             mass = np.zeros_like(self.u)
             kernels().add_language_mass(self.counts, self.prior, self.reach, self.u, mass)
             self.u[:] = (self.totals + self.pseudo_tokens + 1) / (U_RATE + mass)
+
+    def side_by_side(self, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
+        """The results of tasks that do not depend on each other."""
+        return [task() for task in tasks]
 
     def settle(self) -> None:  # noqa: B027
         """Bring `counts` and `totals` up to date. A cluster puts sweeps off, to run several at once."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -57,8 +58,7 @@ class Training:
             self._learn()
         if schedule.takes_snapshot:
             self.snapshots = self.snapshots or Snapshots(sampler)
-            self.snapshots.add(sampler)
-            sampler.remember()
+            sampler.side_by_side([partial(self.snapshots.add, sampler), sampler.remember])
 
     def _learn(self) -> None:
         sampler, priors = self.sampler, self.sampler.priors

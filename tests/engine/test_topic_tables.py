@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from engine_support import bilingual_problem, lda_corpus
+from engine_support import assert_same_model, bilingual_problem, lda_corpus
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -104,3 +104,10 @@ def test_nothing_is_as_large_as_words_or_documents_by_topics(kind, tmp_path):
     finally:
         tracemalloc.stop()
     assert peak < 3 * size * topics and (tmp_path / "model").stat().st_size < size * topics
+
+
+def test_threads_change_nothing_in_a_large_labelled_model(monkeypatch):
+    monkeypatch.setattr("gensim_jointlda.engine.local.BATCH_RUNS", 50)
+    problem = bilingual_problem(documents=1000) | {"num_topics": 400, "sweeps": 30}
+    labels = {"en": [number % 7 or None for number in range(1000)]}
+    assert_same_model(*(JointLdaModel(**problem, labels=labels, workers=workers) for workers in (1, 3)))
