@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda.common.arrays import shares
 from gensim_jointlda.concepts import translation_probabilities
 from gensim_jointlda.evaluation.report import table
 from gensim_jointlda.measures import log_likelihood, perplexity, shared_mass, split_documents
-from gensim_jointlda.measures.arrays import shares
 from gensim_jointlda.models.baselines import CorrLda, PooledLda, WordTrans
 from gensim_jointlda.text import Preparation, prepare_corpora
 

@@ -22,6 +22,8 @@ MOST_BLOCKS = 64
 SMALLEST_CELL = 8192
 LONGEST_RUN = 2048
 MOST_STRETCHES, STRETCH_DOCUMENTS = 32, 16
+# With stretches, the first chunks touch all of the token array's memory, while the later ones still hold theirs.
+MOST_STRETCHED_TOKENS = 4_000_000
 STREAM_TOKENS = 1024
 
 
@@ -65,7 +67,8 @@ class Layout:
         blocks = _count_blocks(bags.frequencies, np.diff(edges.first)[words], rows.topics)
         row_tokens = np.bincount(groups, bags.lengths, len(rows.parts)) / rows.parts
         # Neighbouring documents share their words, so cells are more equal if each block has several stretches.
-        stretches = int(np.clip(len(groups) // (blocks * STRETCH_DOCUMENTS), 1, MOST_STRETCHES))
+        most = MOST_STRETCHES if bags.lengths.sum() <= MOST_STRETCHED_TOKENS else 1
+        stretches = int(np.clip(len(groups) // (blocks * STRETCH_DOCUMENTS), 1, most))
         row_block = cut(np.repeat(row_tokens, rows.parts), blocks * stretches) % blocks
         word_block = _cut_clusters(clusters[words], bags.frequencies, blocks)
 

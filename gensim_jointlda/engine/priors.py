@@ -17,8 +17,9 @@ LEARNED_RANGE = (1e-3, 10.0)
 FIXED_POINT_STEPS = 5
 SAMPLED_CONCEPTS = 2000
 SPREAD_STEPS = 3
-# At full heat, alpha is worth this share of a typical document, and eta this share of a topic.
-HOT_ALPHA, HOT_ETA = 0.5, 0.5
+# At full heat, alpha adds up to this times the root of a typical document's length, and eta to this share of a topic.
+# With a hotter alpha in long documents, topics form so fast that distinct ones merge.
+HOT_ALPHA, HOT_ETA = 1.5, 0.5
 
 
 class Tallies(NamedTuple):
@@ -74,7 +75,7 @@ class Priors:
 
     def set_heat(self, lengths: np.ndarray, concepts: int) -> None:
         """From the lengths of all documents."""
-        self.hot_alpha = HOT_ALPHA * lengths[lengths > 0].mean()
+        self.hot_alpha = HOT_ALPHA * np.sqrt(lengths[lengths > 0].mean())
         self.hot_eta = HOT_ETA * lengths.sum() / (concepts * len(self.alpha))
 
     def at(self, heat: float) -> tuple[np.ndarray, float]:
