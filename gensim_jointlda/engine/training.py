@@ -48,7 +48,8 @@ class Training:
         if not schedule.averaging and self.wiring.revise(sampler, schedule):
             sampler.connect(self.wiring.edges, self.wiring.active(schedule))
         sampler.set_heat(schedule.heat)
-        likelihood = sampler.sweep(schedule.measures_next, turning=schedule.burning_in)
+        # Turned draws would loosen the hold that seed words have on their topics.
+        likelihood = sampler.sweep(schedule.measures_next, schedule.burning_in and sampler.priors.boosts is None)
         schedule.advance(None if likelihood is None else likelihood.nats / max(likelihood.tokens, 1))
         if likelihood is not None:
             logger.info("sweep %i: log-likelihood %.4f per token", *schedule.history[-1])
