@@ -43,7 +43,6 @@ class LocalSampler(Sampler):
 
     def take_priors(self) -> None:
         super().take_priors()
-        self.set_heat(self.heat)
         self._extra_sums = self.prior.table.sum(axis=0, dtype=float)
         self._kernels = [kernels().Kernel(self, aligned_zeros) for _ in range(self._workers)]
 

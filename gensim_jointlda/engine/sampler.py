@@ -58,7 +58,7 @@ class Sampler(ABC):
         self.reach = self.edges.reach_of(self.active)
         self.prior = self.priors.concept_prior(self.edges)
         self.pseudo_tokens = padded(self.priors.pseudo_tokens(self.edges))
-        self.prior.eta = self.priors.at(self.heat)[1]
+        self.set_heat(self.heat)
 
     def set_heat(self, heat: float) -> None:
         self.heat, self.prior.eta = heat, self.priors.at(heat)[1]

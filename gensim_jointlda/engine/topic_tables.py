@@ -90,7 +90,7 @@ def smoothed(cells: sparse.csr_array, floors: np.ndarray, background: np.ndarray
     cells = sparse.csr_array(
         (cells.data.astype(np.float32), cells.indices, cells.indptr), (len(floors), len(background))
     )
-    table = SparseTable(cells, floors.astype(np.float32), background.astype(np.float32))
+    table = SparseTable(cells, floors, background)
     return (
         table if len(floors) * len(background) > MOST_DENSE_CELLS else built(len(floors), background, table.__getitem__)
     )

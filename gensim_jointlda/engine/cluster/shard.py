@@ -96,11 +96,10 @@ class Shard:
             ALREADY_READ.pop(part.key, None)
         if [len(part.lengths) for part in bags] != list(map(len, self._local_groups)):
             raise ValueError(CHANGED)
-        rows = Rows([part.lengths for part in bags], self._local_groups, self._own(priors).masks)
+        own = self._own(priors)
+        rows = Rows([part.lengths for part in bags], self._local_groups, own.masks)
         layout, self._sources = Layout(bags, rows, edges, self._workspace), ()
-        self.sampler = LocalSampler(
-            layout, self._own(priors), self._normalised, self._seed, self._threads, self._workspace
-        )
+        self.sampler = LocalSampler(layout, own, self._normalised, self._seed, self._threads, self._workspace)
 
     def _own(self, priors: Priors) -> Priors:
         masks = priors.masks
