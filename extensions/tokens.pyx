@@ -2,7 +2,7 @@
 
 from cpython.dict cimport PyDict_GetItemWithError
 from cpython.ref cimport PyObject
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
 import numpy as np
 
@@ -50,6 +50,15 @@ def only_tokens(words):
     return [word for word in words if type(word) is str]
 
 
+def token_numbers(list words, dict numbers):
+    """The number of each plain string in `numbers`, which gains those that it lacks, and -1 for any other word."""
+    cdef int32_t[::1] found = np.empty(len(words), np.int32)
+    cdef Py_ssize_t place
+    for place, word in enumerate(words):
+        found[place] = numbers.setdefault(word, len(numbers)) if type(word) is str else -1
+    return found.base
+
+
 def places_of(list words, type kind, wanted):
     """Where the words are that have exactly this type and are in `wanted`."""
     cdef Py_ssize_t place
@@ -77,6 +86,33 @@ def longest_phrases(list words, list keys, tokens, set prefixes, joiner, anywher
     return found
 
 
-def numbered(items, dict numbers):
+def numbered(list items, dict numbers):
     """The number of each item in `numbers`, which gains those that it lacks."""
-    return tuple([numbers.setdefault(item, len(numbers)) for item in items])
+    cdef int32_t[::1] found = np.empty(len(items), np.int32)
+    cdef Py_ssize_t place
+    for place, item in enumerate(items):
+        found[place] = numbers.setdefault(item, len(numbers))
+    return found.base
+
+
+def count_rows(const int32_t[::1] tokens, const int64_t[::1] starts, Py_ssize_t words):
+    """The counts, words and row starts of a sparse matrix, with a row for the tokens between each two `starts`.
+
+    A token is a number below `words`. Negative ones are left out. The words of a row are in no order.
+    """
+    cdef int32_t[::1] counts = np.empty(tokens.shape[0], np.int32), columns = np.empty(tokens.shape[0], np.int32)
+    cdef int64_t[::1] rows = np.zeros(starts.shape[0], np.int64), cells = np.full(words, -1, np.int64)
+    cdef Py_ssize_t row, place, size = 0
+    cdef int32_t word
+    with nogil:
+        for row in range(starts.shape[0] - 1):
+            for place in range(starts[row], starts[row + 1]):
+                word = tokens[place]
+                if word < 0:
+                    continue
+                if cells[word] < rows[row]:
+                    cells[word], columns[size], counts[size] = size, word, 0
+                    size += 1
+                counts[cells[word]] += 1
+            rows[row + 1] = size
+    return counts.base[:size].copy(), columns.base[:size].copy(), rows.base

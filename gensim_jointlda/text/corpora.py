@@ -210,7 +210,7 @@ class _Job:
 
         language, counts, notes, preparation = self.language, self._counts, self._notes, self.preparation
         too_common = self._tokens_of(sorted(dropped))
-        counts.rewrite(self._tokens_of(self._limits.select(self.candidates, dropped)), zip(counts.words))
+        counts.keep(self._tokens_of(self._limits.select(self.candidates, dropped)))
         if not counts.words:
             raise ValueError(
                 f"No words are left in the {len(notes.ids):,} documents in {language!r}. Check that they hold text in "

@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count, repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
-from .._native.tokens import number_tokens
+from .._native.tokens import count_rows, number_tokens, numbered
 
 if TYPE_CHECKING:
     from gensim.corpora import Dictionary
@@ -18,10 +19,13 @@ BLOCK_TOKENS = 1 << 20
 class Counts:
     """Each document's word counts, in blocks of rows: 8 bytes for each distinct word of a document."""
 
-    def __init__(self, documents: Iterable[Sequence[str]]) -> None:
+    def __init__(self, blocks: list[sparse.csr_matrix], words: list[str]) -> None:
+        self._blocks, self.words = blocks, words
+
+    @classmethod
+    def of(cls, documents: Iterable[Sequence[str]]) -> "Counts":
         ids: dict[str, int] = {}
-        self._blocks = list(_count_blocks(documents, ids))
-        self.words = list(ids)
+        return cls(list(_count_blocks(documents, ids)), list(ids))
 
     def frequencies(self) -> tuple[np.ndarray, np.ndarray]:
         """For each word, in how many documents and how often it occurs."""
@@ -37,20 +41,34 @@ class Counts:
 
     def rewrite(self, words: list[str], replacements: Iterable[Iterable[str]]) -> None:
         """Count each present word as its replacements instead, and keep only `words`."""
-        ids = {word: number for number, word in enumerate(words)}
+        ids = dict(zip(words, count()))
         moves = ((old, ids[word]) for old, row in enumerate(replacements) for word in row if word in ids)
-        places = np.fromiter(moves, (np.int32, 2)).T
-        mapping = sparse.csr_matrix((np.ones_like(places[0]), tuple(places)), shape=(len(self.words), len(words)))
-        for place, block in enumerate(self._blocks):
-            block.resize(block.shape[0], len(self.words))
-            self._blocks[place] = block @ mapping
-        self.words = words
+        self._move(words, *np.fromiter(moves, (np.int32, 2)).T)
 
-    def rename(self, names: Sequence[str]) -> None:
+    def keep(self, words: list[str]) -> None:
+        """Keep only these words, in their order. Those that are new have no counts."""
+        places = np.fromiter(map(dict(zip(words, count())).get, self.words, repeat(-1)), np.int32, len(self.words))
+        self._move(words, np.flatnonzero(places >= 0), places[places >= 0])
+
+    def drop_unused(self) -> None:
+        is_used = self.frequencies()[0] > 0
+        if not is_used.all():
+            self._move(list(compress(self.words, is_used.tolist())), np.flatnonzero(is_used), np.arange(is_used.sum()))
+
+    def rename(self, names: list[str]) -> None:
         """Count each word under its new name, which several may share."""
-        self.rewrite(list(dict.fromkeys(names)), zip(names))
+        ids: dict[str, int] = {}
+        places = numbered(names, ids)
+        self._move(list(ids), np.arange(len(names)), places)
 
-    def merged(self, groups: Sequence[str]) -> "Counts":
+    def spread(self, is_filled: np.ndarray) -> None:
+        """Put in an empty row for each False."""
+        if not is_filled.all():
+            matrix = self.matrix()
+            starts = matrix.indptr[np.append(0, is_filled.cumsum())]
+            self._blocks = [sparse.csr_matrix((matrix.data, matrix.indices, starts), (len(is_filled), len(self.words)))]
+
+    def merged(self, groups: list[str]) -> "Counts":
         """A copy in which each word counts as its group."""
         merged = copy.deepcopy(self)
         merged.rename(groups)
@@ -60,11 +78,13 @@ class Counts:
         """Add the counts of as many other documents, row by row."""
         words = list(dict.fromkeys([*self.words, *other.words]))
         for counts in (self, other):
-            counts.rewrite(words, zip(counts.words))
+            counts.keep(words)
         self._blocks = [self.matrix() + other.matrix()]
 
     def matrix(self) -> sparse.csr_matrix:
         """Documents by words."""
+        for block in self._blocks:
+            block.resize(block.shape[0], len(self.words))
         matrix = sparse.vstack(self._blocks, format="csr")
         matrix.sort_indices()
         self._blocks = [matrix]
@@ -81,12 +101,23 @@ class Counts:
         dictionary.num_pos, dictionary.num_nnz = int(tokens.sum()), int(documents.sum())
         return dictionary
 
+    def _move(self, words: list[str], old: np.ndarray, new: np.ndarray) -> None:
+        """Add the counts of each `old` word to those of the `new` one among `words`."""
+        mapping = sparse.csr_matrix((np.ones(len(old), np.int32), (old, new)), shape=(len(self.words), len(words)))
+        for place, block in enumerate(self._blocks):
+            block.resize(block.shape[0], len(self.words))
+            self._blocks[place] = block @ mapping
+        self.words = words
+
 
 def _count_blocks(documents: Iterable[Sequence[str]], ids: dict[str, int]) -> Iterator[sparse.csr_matrix]:
     stream, is_full = iter(documents), True
     while is_full:
         starts, tokens = number_tokens(stream, {}, ids, "Bags of words go straight to JointLdaModel.", BLOCK_TOKENS)
         is_full = len(tokens) >= BLOCK_TOKENS
-        matrix = sparse.csr_matrix((np.ones(len(tokens), np.int32), tokens, starts), (len(starts) - 1, len(ids)))
-        matrix.sum_duplicates()
-        yield matrix.copy()  # Lets go of the room that the duplicates took.
+        yield count_block(tokens, starts, len(ids))
+
+
+def count_block(tokens: np.ndarray, starts: np.ndarray, words: int) -> sparse.csr_matrix:
+    """A row for the tokens between each two `starts`. Tokens are numbers below `words`, or negative to be left out."""
+    return sparse.csr_matrix(count_rows(tokens, starts, words), (len(starts) - 1, words))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import filterfalse
 
 from .._native.tokens import only_tokens
-from .phrases import Phrases, Spans
+from .phrases import Phrases, Sieve, Spans
 from .word_cache import MAX_CACHED, WordCache, wildcard
 from .words import BOUNDARY, Parts, Stop, merge, text_of
 
@@ -79,6 +79,10 @@ class PhraseBook:
         if self._phrases or self._rules.lexicon_segments:
             spans += self._phrases.join(words, parts, self._keys.of(words))
         return spans
+
+    def sieve(self, words: list[str]) -> Sieve | None:
+        """What finds the places where `join` can act, in texts of these words. With None, it can act anywhere."""
+        return None if self._patterns or self._rules.lexicon_segments else self._phrases.sieve(self._keys.of(words))
 
     def key(self, words: list[str]) -> str:
         """What a phrase of these words is matched by. There is none across a sign."""

@@ -1,12 +1,16 @@
 """Longest match of a text's words against a list of phrases."""
 
-from collections.abc import Mapping
-from itertools import accumulate
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
 
 from .._native.tokens import longest_phrases
 from .words import Parts, Stop, merge
 
 Spans = list[tuple[int, int]]
+# Takes a text as numbers in a list of words. Tells for each word but the last whether it may be joined to the next.
+Sieve = Callable[[np.ndarray], np.ndarray]
 
 
 class Phrases:
@@ -30,6 +34,20 @@ class Phrases:
     def __bool__(self) -> bool:
         return bool(self._prefixes)
 
+    def sieve(self, keys: Sequence[str]) -> Sieve:
+        """For words with these keys. It passes all neighbours that some phrase has, and a few others."""
+        joiner = self._joiner
+        pairs = [pair for key in self.tokens for pair in pairwise(key.split(joiner) if joiner else key)]
+        if joiner:
+            ends, starts = [key.rpartition(joiner)[2] for key in keys], [key.partition(joiner)[0] for key in keys]
+        else:
+            ends, starts = [key[-1:] for key in keys], [key[:1] for key in keys]
+        bits = len(pairs).bit_length() + 6
+        is_pair = np.zeros(1 << bits, bool)
+        is_pair[_codes([a for a, _ in pairs], 0, bits) ^ _codes([b for _, b in pairs], 32, bits)] = True
+        left, right = _codes(ends, 0, bits), _codes(starts, 32, bits)
+        return lambda numbers: is_pair.take(left.take(numbers[:-1]) ^ right.take(numbers[1:]))
+
     def join(self, words: list[str], parts: Parts | None = None, keys: list[str] | None = None) -> Spans:
         """Merge the longest phrases in place, from left to right, and return where they were.
 
@@ -39,3 +57,8 @@ class Phrases:
         for start, end, token in found:
             merge(words, start, end, token, parts)
         return [(start, end) for start, end, _ in found]
+
+
+def _codes(units: list[str], shift: int, bits: int) -> np.ndarray:
+    """Some bits of each unit's hash."""
+    return (np.fromiter(map(hash, units), np.int64, len(units)) >> shift & (1 << bits) - 1).astype(np.int32)

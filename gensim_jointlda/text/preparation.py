@@ -7,21 +7,23 @@ from functools import cached_property
 from itertools import groupby, repeat, tee
 from typing import TYPE_CHECKING, Any
 
-from .._native.tokens import only_tokens
+import numpy as np
+
+from .._native.tokens import only_tokens, places_of
 from ..common.languages import language_code
 from .markup import SOCIAL, original_offsets, unescaped
 from .migration import VERSION, migrated
 from .morphology import analysers
 from .morphology.preparing import Morphology
 from .phrase_book import PhraseBook
-from .phrases import Spans
+from .phrases import Sieve, Spans
 from .pipelines import load_pipeline, tag_texts
 from .recutting import Recutter
 from .rules import Rules, Segmented, rules_for
 from .spelling import HYPHENS
 from .usage import Usage
 from .word_cache import FUNCTION_POS, NOUNS, WordCache, wildcard
-from .words import BOUNDARY, CONTINUED, Parts, Piece, Tagged, merge, text_of
+from .words import BOUNDARY, CONTINUED, Parts, Piece, Stop, Tagged, merge, text_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -181,6 +183,14 @@ class Preparation:
             self._join_compounds(words, pieces, parts)
         return spans
 
+    def sieve(self, words: list[str]) -> Sieve | None:
+        """What finds the places where `join` can act, in texts of these words. With None, it can act anywhere."""
+        if self.morphology or self.compounds or (phrases := self.phrase_book.sieve(words)) is None:
+            return None
+        is_noun = np.zeros(len(words), bool)
+        is_noun[places_of(words, Stop, self.rules.grammar.nouns_after_articles)] = True
+        return lambda numbers: phrases(numbers) | (nouns := is_noun.take(numbers))[:-1] | nouns[1:]
+
     def rejoin(self, words: Sequence[str]) -> list[str]:
         """The tokens for the `parts` of a phrase that this preparation does not join."""
         joined = list(words)
@@ -292,6 +302,12 @@ class Preparation:
     @property
     def needs_tags(self) -> bool:
         return bool(self.pos) or self.compounds
+
+    @property
+    def splits_at_spaces(self) -> bool:
+        """Whether the `pieces` of a text are those of the plain rules, and nothing more."""
+        rules = self.rules
+        return not (self.pipeline or self.needs_tags or self.social or rules.has_segmenter or rules.lexicon_segments)
 
     @property
     def _default_function_words(self) -> Collection[str]:

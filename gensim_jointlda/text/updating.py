@@ -57,7 +57,7 @@ def read_addition(
         counts = counts.merged([shown.get(key, token) for key, token in zip(counts.words, tokens, strict=True)])
     # Only a model from raw text is known to have had limits, if it has not kept them.
     new_words = (limits or Limits(keep_n=None, too_common=None if preparation else ())).additions(counts, vocabulary)
-    counts.rewrite([*words, *new_words], ([word] for word in counts.words))
+    counts.keep([*words, *new_words])
     if reading.has_raw_text:
         added = set(new_words)
         shown = {key: word for key, word in shown.items() if word in added}

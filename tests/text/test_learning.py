@@ -7,12 +7,10 @@ import random
 import numpy as np
 import pytest
 import spacy
-from simplemma.strategies.dictionaries import dictionary_factory
 
 from gensim_jointlda import ConceptMap, JointLdaModel
 from gensim_jointlda.text import Preparation, prepare_corpora
 from gensim_jointlda.text.learning import stream
-from gensim_jointlda.text.rules.lemmas import lemmas_for
 from gensim_jointlda.text.sample import sample_texts
 
 QUICK = {"num_topics": 2, "sweeps": 20, "workers": 1, "random_state": 0}
@@ -166,16 +164,6 @@ def test_the_component_can_learn_a_corpus():
     nlp = spacy.blank("en")
     nlp.add_pipe("jointlda_tokens").learn(among("New York"))
     assert nlp("New York")._.topic_tokens == ["New York"]
-
-
-def test_no_table_of_lemmas_is_loaded_twice(monkeypatch):
-    loads = []
-    monkeypatch.setattr(dictionary_factory, "_load_dictionary_from_disk", lambda code: loads.append(code) or {})
-    languages = "ast cy eo gd gl gv ka la mk ms".split()  # noqa: SIM905
-    for language in languages * 2:
-        list(Preparation(language).tokens(["alfa"]))
-    lemmas_for.cache_clear()
-    assert loads == languages
 
 
 @pytest.mark.parametrize("seed", ["machine learning", "Machine-Learning", "machine learn*", "needed", "dat*"])

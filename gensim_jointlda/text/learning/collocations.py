@@ -29,11 +29,11 @@ class PhraseFinder:
     corpus reads as names.
     """
 
-    def __init__(self, evidence: Evidence, words: Sequence[str], keys: Sequence[str], is_name: np.ndarray) -> None:
+    def __init__(self, evidence: Evidence, words: Sequence[str], keys: list[str], is_name: np.ndarray) -> None:
         blocks = evidence.form_blocks
         share = min(1, SAMPLE_FORMS / sum(map(len, blocks)))
         self.forms = np.concatenate([np.append(block[: int(len(block) * share)], np.intc(0)) for block in blocks])
-        self.words = np.array(numbered(keys, {"": 0}), np.intc)[self.forms]
+        self.words = numbered(keys, {"": 0})[self.forms]
         self._evidence, self._words_of_forms, self._is_name = evidence, words, is_name
 
     def names(self, rules: Rules) -> Iterator[tuple[int, ...]]:

@@ -44,23 +44,23 @@ class Evidence:
         texts = list(map(text_of, self.forms))
         spellings = list(map(cache.written, texts))
         # A sign is told apart from the words by a space before it.
-        signed = (written or " " + text[:1] for written, text in zip(spellings, texts, strict=True))
-        self.number_of_form = np.array(numbered(signed, numbers), np.intc)
+        signed = [written or " " + text[:1] for written, text in zip(spellings, texts, strict=True)]
+        self.number_of_form = numbered(signed, numbers)
         self.written, self.numbers = list(numbers), numbers
         self.keys = list(map(cache.rules.key, self.written))
         self.case = np.fromiter(map(_case, self.written), np.int8)
         self._numbers_of_keys: dict[str, int] = {}
-        self._key_numbers = np.array(numbered(self.keys, self._numbers_of_keys))
+        self._key_numbers = numbered(self.keys, self._numbers_of_keys)
         self.is_function_word = self.where(cache.function_words)
         self.counts = sum((self.count(block) for block in self.blocks), np.zeros(len(numbers)))
 
     @property
     def blocks(self) -> "map[np.ndarray]":
-        return map(self.number_of_form.__getitem__, self._stream.blocks())
+        return map(self.number_of_form.__getitem__, self._stream.blocks)
 
     @property
     def form_blocks(self) -> list[np.ndarray]:
-        return self._stream.blocks()
+        return self._stream.blocks
 
     def where(self, keys: frozenset[str]) -> np.ndarray:
         """Which written forms have one of these keys."""

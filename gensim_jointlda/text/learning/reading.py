@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import groupby
 
 import numpy as np
 
-from ..._native.tokens import numbered, only_tokens
+from ..._native.tokens import numbered, token_numbers
 from ..collecting import uncollected
-from ..counting import Counts
+from ..counting import Counts, count_block
+from ..markup import unescaped
 from ..phrase_book import PhraseKeys
 from ..preparation import Preparation
 from ..spelling import HYPHENS
@@ -17,7 +19,7 @@ from ..words import Parts, Piece, Tagged, text_of
 from .collocations import FEWEST_NAMES, PhraseFinder
 from .evidence import Evidence
 from .readings import correct_lemmas, foreign_function_words
-from .stream import FormStream
+from .stream import END, FormStream
 
 Content = str | Sequence[str]
 
@@ -56,21 +58,24 @@ def read_corpus(
 
     `languages` are those of the run. A form that gives one of the `settled` tokens goes on doing so.
     """
-    stream, is_raw = FormStream(preparation.cache), bytearray()
+    stream, rows = FormStream(preparation.cache), bytearray()
 
     def final_tokens() -> Iterator[Sequence[str]]:
-        for raw, run in groupby(contents, key=lambda content: isinstance(content, str)):
-            for content in preparation.pieces(run) if raw else run:  # type: ignore[arg-type]
-                if raw:
+        split = partial(map, unescaped) if preparation.splits_at_spaces else preparation.pieces
+        for is_raw, run in groupby(contents, key=lambda content: isinstance(content, str)):
+            for content in split(run) if is_raw else run:  # type: ignore[arg-type]
+                if is_raw:
                     stream.add(content)
-                is_raw.append(raw)
-                yield () if raw else content  # type: ignore[misc]
+                rows.append(is_raw)
+                yield () if is_raw else content  # type: ignore[misc]
 
-    final = Counts(final_tokens())
-    if not any(is_raw):
+    final = Counts.of(final_tokens())
+    if not any(rows):
         return CountedCorpus(preparation, final, False)
+    stream.close()
     with uncollected():
-        reading = _Learner(preparation, stream, languages, settled).read(is_raw)
+        reading = _Learner(preparation, stream, languages, settled).read()
+    reading.counts.spread(np.frombuffer(rows, bool))
     if final.words:
         reading.counts.add(final)
     return reading
@@ -86,7 +91,7 @@ class _Learner:
         # The lemmas of all forms are at hand, so they need not be looked up again.
         informed = replace(preparation, usage=replace(preparation.usage, lemmas=self._lemmas))
         self._words = list(map(informed.cache.word, evidence.forms))
-        self._uses = np.sum([np.bincount(block, minlength=len(self._words)) for block in stream.blocks()], axis=0)
+        self._uses = np.sum([np.bincount(block, minlength=len(self._words)) for block in stream.blocks], axis=0)
         self._shown = {} if preparation.morphology else self._spellings(preparation)
         self._preparation = informed
         if not preparation.morphology:
@@ -94,12 +99,11 @@ class _Learner:
             usage = replace(self._preparation.usage, phrases={**self._phrases(), **preparation.usage.phrases})
             self._preparation = replace(self._preparation, usage=usage)
 
-    def read(self, is_raw: Iterable[int]) -> CountedCorpus:
-        """Count the tokens, with an empty row for each document that is not raw."""
+    def read(self) -> CountedCorpus:
+        """Count the tokens of the raw texts."""
         parts: Parts = {}
         uses: Counter[tuple[str, bytes]] = Counter()
-        tokens = self._tokens(parts, uses)
-        counts = Counts(next(tokens) if raw else () for raw in is_raw)
+        counts = self._count(parts, uses)
         for token, forms in dict(sorted(uses, key=lambda use: uses[use] * self._preference(use[1]))).items():
             if written := self._as_written(forms):
                 self._shown[token] = written
@@ -193,21 +197,29 @@ class _Learner:
         return self._rules.spell(text_of(form)) if self._rules.joiner == "_" else str(word)
 
     def _uses_of_words(self) -> np.ndarray:
-        words = np.array(numbered(self._words, {}))
+        words = numbered(self._words, {})
         return np.bincount(words, self._uses)[words]
 
-    def _tokens(self, parts: Parts, uses: Counter[tuple[str, bytes]]) -> Iterator[list[str]]:
-        """The tokens of each raw text. `uses` counts the forms that each phrase had."""
-        preparation = self._preparation
+    def _count(self, parts: Parts, uses: Counter[tuple[str, bytes]]) -> Counts:
+        """The counts of each raw text. `uses` counts the forms that each phrase had."""
+        preparation, blocks = self._preparation, []
+        ids: dict[str, int] = {}
         words_of, forms_of = (np.fromiter(items, object, len(items)) for items in (self._words, self._evidence.forms))
+        tokens_of, sieve = token_numbers(self._words, ids), preparation.sieve(self._words)
         has_spellings = self._rules.joiner == "_" and preparation.names
-        for numbers, starts in self._stream.drain():
+        for block, starts in self._stream.drain():
             # A sign ends each document, so no phrase runs on into the next.
+            places, numbers = _stretches(block, sieve(block)) if sieve else (np.arange(len(block)), block)
             words = words_of[numbers].tolist()
             spans = preparation.join(words, forms_of[numbers].tolist() if preparation.compounds else (), parts)
             if has_spellings:
                 uses.update((words[start], numbers[start:end].tobytes()) for start, end in spans)
-            yield from (only_tokens(words[start:end]) for start, end in pairwise(starts))
+            tokens, is_word = tokens_of.take(block), numbers != END
+            tokens[places[is_word]] = token_numbers(words, ids)[is_word]
+            blocks.append(count_block(tokens, starts, len(ids)))
+        counts = Counts(blocks, list(ids))
+        counts.drop_unused()
+        return counts
 
     def _preference(self, numbers: bytes) -> int:
         """In a language that declines names, the uninflected forms of one are shown unless they are rare."""
@@ -228,3 +240,10 @@ class _Learner:
         if text[1:].islower() and first.islower():  # The capital begins a sentence.
             text = self._rules.lower(text)
         return text if not text.islower() and text != text.lower() or " " not in text else ""
+
+
+def _stretches(block: np.ndarray, joins_next: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places and forms of the stretches in which each form may join the next, with an `END` after each."""
+    is_inside = np.append(joins_next, False) | np.append(False, joins_next)
+    places = np.flatnonzero(is_inside | np.roll(is_inside, 1))
+    return places, np.where(is_inside[places], block[places], END)

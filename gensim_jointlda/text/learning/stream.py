@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..._native.tokens import numbered
+from ..._native.pieces import FormNumbers
 from ..word_cache import MAX_CACHED, MAX_WORD_LENGTH, WordCache
 from ..words import Piece, text_of
 
@@ -13,51 +13,46 @@ BLOCK_FORMS = 1 << 19
 END = 0  # The number of the form that ends each document.
 
 
-class FormStream(dict[Piece, bytes]):
-    """Takes 4 bytes for each word and sign. As a dict, it caches the packed numbers of the forms of each piece."""
+class FormStream:
+    """Takes 4 bytes for each word and sign. Add the documents, and then `close` it to get `forms` and `blocks`."""
 
     def __init__(self, cache: WordCache) -> None:
-        super().__init__()
+        self.forms: list[Piece] = []  # The distinct forms, by number.
+        self.blocks: list[np.ndarray] = []  # The numbers of the forms, in arrays of whole documents.
         self._cache = cache
         self._numbers: dict[Piece, int] = {"\n": END}
-        self._blocks = [(array("i"), array("q", [0]))]
+        self._open = FormNumbers(self._numbers, self._forms_of, MAX_WORD_LENGTH, MAX_CACHED)
+        self._starts = [array("q", [0])]
 
-    @property
-    def forms(self) -> list[Piece]:
-        """The distinct forms, by number."""
-        return list(self._numbers)
+    def add(self, document: str | Sequence[Piece]) -> None:
+        """Add a document's pieces, or its text if that is split at spaces."""
+        (self._open.add_text if isinstance(document, str) else self._open.add_pieces)(document)
+        self._open.collect(END)
+        self._starts[-1].append(self._open.size)
+        if self._open.size >= BLOCK_FORMS:
+            self._end_block()
 
-    def add(self, pieces: Sequence[Piece]) -> None:
-        """Add a document."""
-        if len(self._blocks[-1][0]) >= BLOCK_FORMS:
-            self._blocks.append((array("i"), array("q", [0])))
-        numbers, starts = self._blocks[-1]
-        numbers.frombytes(b"".join(map(self.__getitem__, pieces)))
-        numbers.append(END)
-        starts.append(len(numbers))
+    def close(self) -> None:
+        self._end_block()
+        self.forms = list(self._numbers)
+        del self._open, self._numbers
 
-    def blocks(self) -> list[np.ndarray]:
-        """The numbers of the forms, in arrays of whole documents."""
-        return [np.frombuffer(numbers, np.intc) for numbers, _ in self._blocks if numbers]
-
-    def drain(self) -> Iterator[tuple[np.ndarray, Sequence[int]]]:
+    def drain(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each block, with where its documents start and where the last ends. The stream lets go of them."""
-        self.clear()
-        while self._blocks:
-            numbers, starts = self._blocks.pop(0)
-            yield np.frombuffer(numbers, np.intc), starts
+        while self.blocks:
+            yield self.blocks.pop(0), np.frombuffer(self._starts.pop(0), np.int64)
 
-    def __missing__(self, piece: Piece) -> bytes:
-        known, forms = self._numbers, self._cache.forms(piece)
-        is_short = len(text_of(piece)) <= MAX_WORD_LENGTH
-        numbers = array("i", numbered(forms if is_short else map(self._short, forms), known)).tobytes()
-        if len(self) >= MAX_CACHED:
-            self.clear()
-        if is_short:
-            self[piece] = numbers
-        return numbers
+    def _end_block(self) -> None:
+        if self._open.size:
+            self.blocks.append(self._open.take())
+            self._starts.append(array("q", [0]))
 
-    def _short(self, form: Piece) -> Piece:
-        """Links and encoded data are many and long, and any sign can stand for them."""
-        text = text_of(form)
-        return "/" if len(text) > MAX_WORD_LENGTH and not self._cache.written(text) else form
+    def _forms_of(self, piece: Piece) -> list[Piece]:
+        forms = self._cache.forms(piece)
+        if len(text_of(piece)) <= MAX_WORD_LENGTH:
+            return forms
+        # Links and encoded data are many and long, and any sign can stand for them.
+        return [
+            "/" if len(text_of(form)) > MAX_WORD_LENGTH and not self._cache.written(text_of(form)) else form
+            for form in forms
+        ]

@@ -7,18 +7,16 @@ from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 
+from ..._native.pieces import plain_forms, spaced_pieces
 from ..._native.tokens import places_of
 from ..phrases import Phrases
-from ..spelling import APOSTROPHES, HYPHENS, PLAIN_LETTER, is_number, key_of, split_forms, tidy
+from ..spelling import APOSTROPHES, HYPHENS, is_number, key_of, split_forms, tidy
 from ..words import Piece, Stop
 from .grammar import Grammar
 from .lemmas import Lemmas, lemmas_for
 
 FUNCTION_WORDS = Path(__file__).parents[1] / "function_words"
-WRAPPED_LINE = range(50, 101)  # A line of this many characters probably ends where an editor wrapped it.
 LONGEST_ACRONYM, MOST_APOSTROPHES = 5, 4
-# Most pieces are one word of a European alphabet between signs, which needs no search for forms.
-_PLAIN_WORD = re.compile(rf"""([("\[<>*«“¿]*)({PLAIN_LETTER}+)([.,;!?)"\]*»”]*:?)""")
 _APOSTROPHE, _HYPHEN = re.compile(f"[{APOSTROPHES}]"), re.compile(f"[{HYPHENS}]")
 # A letter, a number or the Arabic article belongs to the word that it is hyphenated with: X-ray, COVID-19, al-Qaeda.
 _CODE = re.compile(r"[^\W\d]-[^\W\d]{3,}|[^\W\d]+-\d{1,3}[^\W\d]?|[A-Z]\w*-[A-Z]|[AaEe]l-[A-Z]\w+")
@@ -51,16 +49,7 @@ class Rules:
 
         The end of a heading or a paragraph is a piece too, so that the capital after it is not taken for a name's.
         """
-        if "\n" not in text:
-            return text.split()
-        pieces, wrapped = [], True
-        for line in text.split("\n"):
-            words = line.split()
-            if not wrapped and words and not words[0][0].islower():
-                pieces.append("\n")
-            pieces += words
-            wrapped = len(line) in WRAPPED_LINE
-        return pieces
+        return spaced_pieces(text)
 
     def entry_pieces(self, entry: str) -> Sequence[Piece]:
         """The same for a dictionary entry."""
@@ -72,10 +61,8 @@ class Rules:
 
     def forms(self, piece: str, hyphens: bool = True) -> list[str]:
         """The words and signs of a piece. With `hyphens`, those that a hyphen makes one word stay together."""
-        if piece.isascii() and piece.isalnum():
-            return [piece]
-        if plain := _PLAIN_WORD.fullmatch(piece):
-            return [*plain[1], plain[2], *plain[3]]
+        if plain := plain_forms(piece, not self.special_forms):
+            return plain
         forms = split_forms(piece, self.special_forms)
         if piece.isalpha():
             return forms
