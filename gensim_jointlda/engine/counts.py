@@ -44,6 +44,12 @@ class ConceptCounts:
         other.cells[:] = self.cells
         return other
 
+    def part(self, concepts: np.ndarray) -> "ConceptCounts":
+        """The chosen concepts, in the same memory."""
+        other = copy.copy(self)
+        other.start, other._tokens = self.start[concepts], self._tokens[concepts]
+        return other
+
     def matrix(self, less: "ConceptCounts | None" = None) -> sparse.csr_array:
         """Concepts by topics; with `less`, the changes since that copy."""
         most = self._tokens * (1 if less is None else 2)

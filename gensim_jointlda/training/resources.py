@@ -11,7 +11,8 @@ from ..arrays.kernels import width_of
 from ..arrays.topic_tables import MOST_DENSE_CELLS
 from ..arrays.workspace import Workspace
 from ..common.atomic import FilePath, check_writable
-from ..engine.cluster.driver import ClusterSampler, connected, count_workers
+from ..engine.cluster.driver import ClusterSampler
+from ..engine.cluster.fleet import connected, count_workers
 from ..engine.cluster.sources import RemoteBags, Shards, divide
 from ..engine.counts import row_cells
 from ..engine.layout import RUN, TOKEN, Layout

@@ -1,26 +1,36 @@
 import os
+from operator import methodcaller
 
 import numpy as np
 import psutil
 import pytest
-from engine_support import assert_same_model, bilingual_problem, lda_corpus
+from engine_support import assert_same_model, bilingual_problem, lda_corpus, make_sampler
 from gensim.corpora import MmCorpus
+from scipy import sparse
 
 from gensim_jointlda import JointLdaModel, Shards
+from gensim_jointlda.arrays.bags import Bags
 from gensim_jointlda.arrays.workspace import Workspace
 from gensim_jointlda.engine.chain import Chain
-from gensim_jointlda.engine.cluster.shard import Changes
-from gensim_jointlda.engine.counts import ConceptCounts
+from gensim_jointlda.engine.cluster import fleet
+from gensim_jointlda.engine.cluster.driver import ClusterSampler
+from gensim_jointlda.engine.cluster.fleet import Fleet
+from gensim_jointlda.engine.cluster.sources import divide, forget_parts
+from gensim_jointlda.engine.cluster.station import STATIONS
+from gensim_jointlda.engine.layout import Layout
+from gensim_jointlda.engine.local import LocalSampler
+from gensim_jointlda.engine.rows import Rows
+from gensim_jointlda.engine.sampler import Sweep
 
 distributed = pytest.importorskip("distributed")
 
 PROBLEM = bilingual_problem(documents=800) | {"sweeps": 75}
+OPTIONS = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+    with distributed.LocalCluster(**OPTIONS) as cluster, distributed.Client(cluster) as client:
         yield client
 
 
@@ -29,15 +39,74 @@ def model(client):
     return JointLdaModel(**PROBLEM, client=client)
 
 
-def test_changes_are_narrow_and_exact():
-    before = ConceptCounts(np.array([9, 1000]), 300, Workspace())
-    before.add(np.array([0, 2, 2]), np.array([0, 299]), np.array([5, 4]))
-    after = before.copy()
-    after.add(np.array([0, 2, 3]), np.array([0, 7, 3]), np.array([-5, 5, 128]))
-    changes = Changes.between(before, after, np.zeros(1))
-    changes.add_to(before)
-    assert before.matrix().toarray()[[0, 0, 0, 1], [0, 7, 299, 3]].tolist() == [0, 5, 4, 128]
-    assert changes.topics.tolist() == [0, 7, 3] and changes.steps.dtype == np.int16
+def naive_exchange(samplers, counts, totals):
+    """Add each sampler's changes to dense tables, and write those back into every sampler."""
+    own = [sampler.counts.matrix().toarray() for sampler in samplers]
+    counts, totals = counts + sum(table - counts for table in own), totals + sum(s.totals - totals for s in samplers)
+    for sampler, table in zip(samplers, own, strict=True):
+        steps = sparse.csr_array(counts - table)
+        sampler.counts.add(steps.indptr.astype(np.int64), steps.indices, steps.data)
+        sampler.totals[:] = totals
+    return counts, totals
+
+
+@pytest.mark.parametrize("topics", [6, 300])
+def test_three_shards_on_two_workers_equal_a_naive_exchange(client, topics):
+    corpora = [lda_corpus(90, 40, 200, 6, seed) for seed in (0, 1)]
+    pairs = [(word, word // 2) for word in range(100)]
+    whole = make_sampler(corpora, (200, 200), pairs, topics, normalised=True)
+    edges, active, priors = whole.edges, whole.active, (whole.alphas, whole.word_prior)
+    assert whole.counts.has_lists == (topics == 300) and whole.counts.dense_cells
+    shards = divide([Bags.read(corpus, 200) for corpus in corpora], whole.layout.rows.groups, 3)
+    naive = []
+    for sources, seed in zip(shards, np.random.SeedSequence(5).generate_state(3, np.uint64).tolist(), strict=True):
+        bags = [source.part.bags(200) for source in sources]
+        rows = Rows([part.lengths for part in bags], [np.arange(30), np.arange(30, 60)], whole.alphas)
+        naive.append(LocalSampler(Layout(bags, rows, edges, Workspace()), *priors, True, seed, 1, Workspace()))
+        naive[-1].connect(edges, active)
+    counts, totals = naive_exchange(naive, 0, 0)
+
+    cluster = ClusterSampler(client, shards, *priors, True, 5, Workspace())
+    cluster.connect(edges, active)
+    u = cluster.u.copy()
+    for _ in range(3):
+        for sampler in naive:
+            sampler.u[:] = u
+        likelihoods = [sampler.sweep(Sweep(measure=True)) for sampler in naive]
+        counts, totals = naive_exchange(naive, counts, totals)
+        assert cluster.sweep(Sweep(measure=True)) == pytest.approx(np.sum(likelihoods, axis=0))
+        for sampler in (*naive, cluster):
+            sampler.refresh_normaliser()
+            sampler.remember()
+        u = naive[0].u.copy()
+
+    np.testing.assert_array_equal(cluster.counts.matrix().toarray(), counts)
+    np.testing.assert_array_equal(cluster.totals, totals)
+    np.testing.assert_array_equal(cluster.u, u)
+    np.testing.assert_array_equal(cluster.edge_tokens(), sum(sampler.edge_tokens() for sampler in naive))
+    order = np.argsort(np.concatenate([source.groups for sources in shards for source in sources]))
+    for read in (lambda sampler: (sampler.word_counts(), sampler.group_counts()), methodcaller("mean_counts")):
+        words, groups = zip(*map(read, naive), strict=True)
+        for found, expected in zip(read(cluster), (sum(words), sparse.vstack(groups, "csr")[order]), strict=True):
+            np.testing.assert_allclose(found.toarray(), expected.toarray(), rtol=1e-6)
+    cluster.fleet.close()
+
+
+def test_the_model_follows_the_shards_and_not_the_workers(client):
+    corpus = {language: Shards(bows[part::11] for part in range(11)) for language, bows in PROBLEM["corpus"].items()}
+    problem = PROBLEM | {"corpus": corpus, "sweeps": 4}
+    options = {"n_workers": 11, "processes": False, "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**OPTIONS | options) as many, distributed.Client(many, set_as_default=False) as other:
+        assert_same_model(JointLdaModel(**problem, client=other), JointLdaModel(**problem, client=client))
+        assert not STATIONS
+
+
+def test_the_driver_fetches_counts_only_for_snapshots(client, monkeypatch):
+    ask_one, step, fetched, sweeps = Fleet.ask_one, Chain.step, [], []
+    monkeypatch.setattr(Chain, "step", lambda chain: (sweeps.append(chain.schedule), step(chain)))
+    monkeypatch.setattr(Fleet, "ask_one", lambda *given: (fetched.append(len(sweeps)), ask_one(*given))[1])
+    JointLdaModel(PROBLEM["corpus"]["en"], num_topics=6, alpha=0.1, eta=0.01, sweeps=40, client=client)
+    assert fetched[0] == 0 and min(fetched[1:]) > sweeps[0].burn_in
 
 
 def test_a_cluster_fits_as_well_as_one_machine(model):
@@ -76,14 +145,52 @@ def test_translations_in_different_shards_are_refused(client):
         JointLdaModel(**PROBLEM | {"corpus": corpus}, links=links, client=client)
 
 
-def test_a_killed_worker_costs_time_but_not_the_result(client, model, monkeypatch, caplog):
-    step, victim = Chain.step, min(client.run(os.getpid).values())
+def test_an_error_on_a_worker_reaches_the_caller(client, tmp_path, monkeypatch):
+    paths, start = [str(tmp_path / f"{part}.mm") for part in (0, 1)], Fleet._start
+    for path in paths:
+        MmCorpus.serialize(path, PROBLEM["corpus"]["en"][:50])
+
+    def start_without_a_file(fleet):
+        os.remove(paths[1])
+        client.run(forget_parts)
+        start(fleet)
+
+    monkeypatch.setattr(Fleet, "_start", start_without_a_file)
+    with pytest.raises(FileNotFoundError, match="1.mm"):
+        JointLdaModel(Shards(map(MmCorpus, paths)), num_topics=2, client=client)
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+def test_a_killed_worker_costs_time_but_not_the_result(client, model, monkeypatch, caplog, rank):
+    """The first worker dies between two orders, and the second in the middle of an exchange."""
+    client.wait_for_workers(2)
+    step, (address, pid) = Chain.step, sorted(client.run(os.getpid).items())[rank]
+
+    def die_in_the_next_exchange():
+        from gensim_jointlda.engine.cluster.exchange import Exchange
+
+        Exchange.receive = lambda *_: os._exit(1)
 
     def killing_step(chain):
         if chain.schedule.done == 62:
-            psutil.Process(victim).kill()
+            client.run(die_in_the_next_exchange, workers=[address]) if rank else psutil.Process(pid).kill()
         step(chain)
 
     monkeypatch.setattr(Chain, "step", killing_step)
     assert_same_model(JointLdaModel(**PROBLEM, client=client), model)
-    assert "lost the worker" in caplog.text
+    assert "lost a worker" in caplog.text
+
+
+def test_the_others_take_over_from_a_worker_that_never_returns(client, model, monkeypatch):
+    client.wait_for_workers(2)
+    step = Chain.step
+
+    def retiring_step(chain):
+        if chain.schedule.done == 30:
+            client.retire_workers([max(client.nthreads())], close_workers=True)
+        step(chain)
+
+    monkeypatch.setattr(Chain, "step", retiring_step)
+    monkeypatch.setattr(fleet, "WAIT_FOR_REPLACEMENT", 0)
+    assert_same_model(JointLdaModel(**PROBLEM, client=client), model)
+    assert len(client.nthreads()) == 1

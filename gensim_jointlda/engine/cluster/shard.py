@@ -1,134 +1,187 @@
-"""What runs on a worker: one shard's tokens, against its own copy of the shared counts."""
+"""What a worker computes: its shards' tokens, against its own copy of the shared counts."""
 
-import pickle
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ...arrays.workspace import Workspace
+from ...common.atomic import FilePath
 from ...linking.edges import Edges
 from ...priors.alphas import Alphas
 from ...priors.words import WordPrior
-from ..counts import ConceptCounts
 from ..layout import Layout
 from ..local import LocalSampler
 from ..rows import Rows
 from ..sampler import Likelihood, Sweep
+from .pieces import LISTED_ROWS, Piece, Table, add_to, count_tables, joined
 from .sources import ALREADY_READ, ShardDocuments
 
 CHANGED = "A part of the corpus changed while it was in use. Keep its files as they are."
-# The shards that this process keeps, with how many orders each has carried out.
-KEPT: dict[str, tuple["Shard", int]] = {}
+TOTALS, LIKELIHOOD = LISTED_ROWS + 1, LISTED_ROWS + 2
+PARTS_OF_A_NAT = 1 << 20  # Only whole numbers are added up.
 
 
-class Changes(NamedTuple):
-    """What to add to the shared counts, as the narrowest arrays that hold a CSR matrix, and to the `totals`."""
+class OwnAlphas(NamedTuple):
+    """The part of `Alphas` that has an item for each group, which a shard gets for its own groups only."""
 
-    steps: np.ndarray
-    topics: np.ndarray
-    sizes: np.ndarray
-    totals: np.ndarray
+    rows: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    masks: np.ndarray | None = None
 
     @classmethod
-    def between(cls, before: ConceptCounts | None, after: ConceptCounts, totals: np.ndarray) -> "Changes":
-        matrix, places = after.matrix(less=before), np.min_scalar_type(after.topics)
-        narrowest = np.min_scalar_type(-int(np.abs(matrix.data).max(initial=0)) - 1)
-        return cls(
-            matrix.data.astype(narrowest), matrix.indices.astype(places), np.diff(matrix.indptr).astype(places), totals
-        )
+    def of(cls, alphas: Alphas, groups: np.ndarray) -> "OwnAlphas":
+        own = alphas.of_groups(groups)
+        return cls(own.rows, own.weights, None if own.masks is None else own.masks.of_group)
 
-    def add_to(self, counts: ConceptCounts) -> None:
-        counts.add(np.r_[0, self.sizes.cumsum(dtype=np.int64)], self.topics, self.steps)
+    def within(self, shared: Alphas) -> Alphas:
+        if shared.masks is not None and self.masks is not None:
+            return shared._replace(masks=shared.masks._replace(of_group=self.masks))
+        return shared if shared.rows is None else shared._replace(rows=self.rows, weights=self.weights)
+
+
+class State(NamedTuple):
+    """What the driver learns of an exchange."""
+
+    totals: np.ndarray
+    u: np.ndarray
+    likelihood: Likelihood
 
 
 class Shard:
-    """Its methods are the orders that the driver gives."""
+    """Some of the documents. They are read when their tokens are first placed."""
 
     def __init__(
-        self, sources: Sequence[ShardDocuments], seed: int, normalised: bool, threads: int, folder: Any
+        self, sources: Sequence[ShardDocuments], seed: int, normalised: bool, folder: FilePath | None, *, threads: int
     ) -> None:
         self._sources, self._seed, self._normalised, self._threads = sources, seed, normalised, threads
-        self._workspace = Workspace(folder)
-        self._groups, local = np.unique(np.concatenate([source.groups for source in sources]), return_inverse=True)
-        self._local_groups = np.split(local, np.cumsum([len(source.groups) for source in sources])[:-1])
+        self._workspace, self.own_alphas = Workspace(folder), OwnAlphas()
         self.sampler: LocalSampler
 
-    def place(self, edges: Edges, active: np.ndarray, alphas: Alphas, word_prior: WordPrior) -> Changes:
-        alphas = alphas.of_groups(self._groups)
-        if not hasattr(self, "sampler"):
+    def allocate(self, edges: Edges, active: np.ndarray, alphas: Alphas, word_prior: WordPrior) -> None:
+        alphas = self.own_alphas.within(alphas)
+        if self._sources:
             self._read(edges, alphas, word_prior)
         self.sampler.alphas, self.sampler.word_prior = alphas, word_prior
         self.sampler.allocate(edges, active)
-        self._shared = self.sampler.counts.copy()
-        self.sampler.place()
-        return Changes.between(None, self.sampler.counts, self.sampler.totals.copy())
-
-    def take_alphas(self, alphas: Alphas) -> None:
-        self.sampler.take_alphas(alphas.of_groups(self._groups))
-
-    def move_topics(self, moves: np.ndarray) -> None:
-        self.sampler.move_topics(moves)
-
-    def take_priors(self, weights: dict[str, np.ndarray], eta: float) -> None:
-        self.sampler.word_prior.eta = eta
-        self.sampler.edges.set_learned_weights(weights)
-        self.sampler.take_priors()
-
-    def sweep(self, everyone: Changes, u: np.ndarray, sweeps: Sequence[Sweep]) -> tuple[Changes, Likelihood | None]:
-        """Take the last changes of `everyone`, this shard included, and run the `sweeps`.
-
-        Return this shard's new changes, and the last sweep's likelihood.
-        """
-        sampler = self.sampler
-        everyone.add_to(self._shared)
-        sampler.counts.cells[:], sampler.totals[:], sampler.u[:] = self._shared.cells, everyone.totals, u
-        for how in sweeps:
-            likelihood = sampler.sweep(how)
-        return Changes.between(self._shared, sampler.counts, sampler.totals - everyone.totals), likelihood
-
-    def remember(self) -> None:
-        self.sampler.remember()
-
-    def report(self, name: str) -> Any:
-        """Call a method of the sampler that changes nothing, and return its result with this shard's groups."""
-        return getattr(self.sampler, name)(), self._groups
 
     def _read(self, edges: Edges, alphas: Alphas, word_prior: WordPrior) -> None:
         sizes = np.diff(edges.lexicon.word_starts).tolist()
         bags = []
-        for (part, _), words in zip(self._sources, sizes, strict=True):
+        for (part, groups), words in zip(self._sources, sizes, strict=True):
             bags.append(part.bags(words, self._workspace.folder))
             ALREADY_READ.pop(part.key, None)
-        if [len(part.lengths) for part in bags] != list(map(len, self._local_groups)):
-            raise ValueError(CHANGED)
-        rows = Rows([part.lengths for part in bags], self._local_groups, alphas)
+            if len(bags[-1].lengths) != len(groups):
+                raise ValueError(CHANGED)
+        _, local = np.unique(np.concatenate([source.groups for source in self._sources]), return_inverse=True)
+        lengths = [part.lengths for part in bags]
+        rows = Rows(lengths, np.split(local, np.cumsum(list(map(len, lengths)))[:-1]), alphas)
         layout, self._sources = Layout(bags, rows, edges, self._workspace), ()
         self.sampler = LocalSampler(
             layout, alphas, word_prior, self._normalised, self._seed, self._threads, self._workspace
         )
 
 
-def open_shard(key: str, arguments: bytes) -> str:
-    """Keep a new shard on this worker, and return the worker's address."""
-    from distributed import get_worker
+class Changes(NamedTuple):
+    """The result of an order whose `tables` change the shared counts, after this many `sweeps`."""
 
-    sources, seed, normalised, folder = pickle.loads(arguments)
-    KEPT[key] = Shard(sources, seed, normalised, get_worker().state.nthreads, folder), 0
-    return get_worker().address
+    tables: list[Table]
+    sweeps: int
 
 
-def carry_out(key: str, number: int, order: bytes, counts: bool) -> tuple[bool, Any]:
-    """Say whether this worker has the shard after exactly `number` orders, and if so give the order's result."""
-    shard, done = KEPT.get(key, (None, -1))
-    if shard is None or done != number:
-        return False, None
-    name, arguments = pickle.loads(order)
-    result = getattr(shard, name)(*arguments)
-    KEPT[key] = shard, done + counts
-    return True, result
+class Summand(NamedTuple):
+    """The result of an order whose `table` is added up for the driver."""
+
+    table: Table
 
 
-def close_shards(run: str) -> None:
-    for key in [key for key in KEPT if key.startswith(run)]:
-        del KEPT[key]
+class Crew:
+    """One worker's shards. Its methods are the orders that the driver gives."""
+
+    def __init__(self, shards: Sequence[Shard]) -> None:
+        self._shards = shards
+
+    @property
+    def _samplers(self) -> list[LocalSampler]:
+        return [shard.sampler for shard in self._shards]
+
+    def place(self, edges: Edges, active: np.ndarray, alphas: Alphas, word_prior: WordPrior) -> Changes:
+        for shard in self._shards:
+            shard.allocate(edges, active, alphas, word_prior)
+        self._counts, self._totals = self._samplers[0].counts.copy(), self._samplers[0].totals.copy()
+        return self.sweep(self._samplers[0].u, ())
+
+    def sweep(self, u: np.ndarray, sweeps: Sequence[Sweep]) -> Changes:
+        """Run the `sweeps`, or with none place the tokens, and return what that changed."""
+        sums: list[Table] = []
+        for sampler in self._samplers:
+            sampler.u[:], likelihood = u, None
+            if not sweeps:
+                sampler.place()
+            for how in sweeps:
+                likelihood = sampler.sweep(how)
+            nats, tokens = likelihood or (0, 0)
+            measured = np.array([[round(nats * PARTS_OF_A_NAT), tokens]], np.int64)
+            tables = [*count_tables(sampler.counts, self._counts), sampler.totals - self._totals, measured]
+            sums = [total + table for total, table in zip(sums, tables, strict=True)] if sums else tables
+        return Changes(sums, len(sweeps))
+
+    def take_changes(self, pieces: Sequence[Piece], sweeps: int) -> State:
+        """Take the sum of every worker's changes, and follow it with a step of the normaliser for each sweep."""
+        add_to(self._counts, pieces)
+        self._totals += joined(pieces, TOTALS).toarray()
+        for sampler in self._samplers:
+            sampler.counts.cells[:], sampler.totals[:] = self._counts.cells, self._totals
+        if sampler.normalised:
+            sampler.refresh_normaliser(sweeps)
+        parts, tokens = joined(pieces, LIKELIHOOD).toarray()[0].tolist()
+        return State(self._totals.copy(), sampler.u.copy(), Likelihood(parts / PARTS_OF_A_NAT, tokens))
+
+    def keep_alphas(self, own: Sequence[OwnAlphas]) -> None:
+        for shard, alphas in zip(self._shards, own, strict=True):
+            shard.own_alphas = alphas
+
+    def take_alphas(self, alphas: Alphas) -> None:
+        for shard in self._shards:
+            shard.sampler.take_alphas(shard.own_alphas.within(alphas))
+
+    def take_priors(self, weights: dict[str, np.ndarray], eta: float) -> None:
+        for sampler in self._samplers:
+            sampler.word_prior.eta = eta
+            sampler.edges.set_learned_weights(weights)
+            sampler.take_priors()
+
+    def move_topics(self, moves: np.ndarray) -> None:
+        for sampler in self._samplers:
+            sampler.move_topics(moves)
+
+    def remember(self) -> None:
+        for sampler in self._samplers:
+            sampler.remember()
+
+    def counts(self) -> list[Piece]:
+        tables = enumerate(count_tables(self._counts))
+        return [Piece.of(number, range(table.shape[0]), table) for number, table in tables]
+
+    def edge_tokens(self) -> Summand:
+        return Summand(np.sum([sampler.edge_tokens() for sampler in self._samplers], axis=0)[:, None])
+
+    def word_counts(self, states: int) -> Summand:
+        """Count the present state or, given how many `states` were remembered, their sum."""
+        return Summand(
+            sum(_whole(own.mean_counts()[0] if states else own.word_counts(), states) for own in self._samplers)
+        )
+
+    def group_counts(self, states: Sequence[int]) -> list[Piece]:
+        """The same for each shard's groups."""
+        tables = (
+            _whole(sampler.mean_counts()[1] if own else sampler.group_counts(), own)
+            for sampler, own in zip(self._samplers, states, strict=True)
+        )
+        return [Piece.of(0, range(table.shape[0]), table) for table in tables]
+
+
+def _whole(means: sparse.csr_array, states: int) -> sparse.csr_array:
+    sums = np.rint(means.data * np.float64(max(states, 1))).astype(np.int64)
+    return sparse.csr_array((sums, means.indices, means.indptr), means.shape)

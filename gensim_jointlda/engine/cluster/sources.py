@@ -90,13 +90,12 @@ def divide(bags: Sequence[Bags], groups: Sequence[np.ndarray], workers: int) -> 
         shard_of[group] = np.where(shard_of[group] < 0, wanted, shard_of[group])
     if any((shard_of[groups[language]] != wanted).any() for language, wanted in placed.items()):
         raise ValueError("Linked documents are in different Shards. Put translations in parts with the same number.")
-    return [
-        [
-            _source(part, group, shard, np.flatnonzero(shard_of[group] == shard))
-            for part, group in zip(bags, groups, strict=True)
-        ]
-        for shard in range(shards)
-    ]
+    by_language = []
+    for part, group in zip(bags, groups, strict=True):
+        own = shard_of[group]
+        documents = np.split(np.argsort(own, kind="stable"), np.bincount(own, minlength=shards).cumsum()[:-1])
+        by_language.append([_source(part, group, shard, chosen) for shard, chosen in enumerate(documents)])
+    return list(map(list, zip(*by_language, strict=True)))
 
 
 def _source(bags: Bags, groups: np.ndarray, shard: int, documents: np.ndarray) -> ShardDocuments:
