@@ -9,15 +9,16 @@ from .._native.tokens import only_tokens
 from ..common.languages import language_code, language_codes
 from ..common.notes import warn
 from ..common.progress import progress_bar
-from ..concepts import ConceptMap, fold
+from ..concepts import ConceptMap
 from ..concepts.concept_map import Normaliser, check_concepts
 from .collecting import uncollected
 from .compounds import link_through_parts
 from .documents import Document
+from .fitting import fit_to_corpus, fit_to_tokens
 from .frames import as_corpora, as_documents
 from .learning import read_corpus
 from .limits import Candidates, Limits, too_common
-from .linking import fit_to_tokens, link_borrowed_words, link_inflected_words
+from .linking import link_borrowed_words, link_inflected_words
 from .mislabelling import watched
 from .morphology.analysers import is_spaced, languages_for, table_of
 from .notes import DocumentNotes
@@ -182,7 +183,9 @@ class _Job:
         self.candidates = self._candidates()
         if self.preparation is None:
             return partial(fit_to_tokens, vocabulary=self.candidates.words, rules=self._start.rules)
-        return self.preparation.normalise if self.preparation.morphology else self._normalise
+        if self.preparation.morphology:
+            return self.preparation.normalise
+        return partial(fit_to_corpus, vocabulary=self.candidates.words, corpus=self._reading)
 
     def matches(self, option: str) -> dict[str, bool]:
         """Whether the texts have each word of one of the options that the user typed."""
@@ -237,20 +240,6 @@ class _Job:
             return candidates
         lemmas, best = set(candidates), self._reading.preparation.analysis.forms.best
         return sorted(word for word in self._counts.words if best(word) in lemmas)
-
-    def _normalise(self, entries: list[str]) -> list[str | None]:
-        """An entry has lost its capitals and its context, so the corpus says which token it is, where it can."""
-        reading, spell = self._reading, self._start.rules.spell
-        words = set(self.candidates.words)
-        keys = {fold(word): word for word in words} | {
-            key: word for key, word in reading.shown.items() if word in words
-        }
-        tokens: list[str | None] = []
-        for entry in entries:
-            key = entry if entry in keys or not reading.preparation.rules.joiner else spell(entry)
-            token = keys.get(key) or reading.tokens_of_forms.get(key) or reading.preparation.phrase_book.token(entry)
-            tokens.append(reading.shown.get(token, token) if type(token) is str else None)
-        return tokens
 
     @uncollected()
     def _split_rare_phrases(self) -> Preparation:

@@ -1,43 +1,12 @@
-"""Fitting a dictionary to vocabularies that other tools made, and linking words that two corpora share."""
+"""Links for the words that a fitted dictionary still lacks: inflected ones, and those that two corpora share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-
-import Stemmer
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..concepts import ConceptMap, fold
+from .fitting import STEM_GAIN, may_be_stems, stemmers
 from .preparation import Preparation
-from .rules import Rules, rules_for
-
-Rewrite = Callable[[str], str]
-STEM_GAIN = 1.15  # Stems link a little more of any vocabulary, and much more of a stemmed one.
-STEMMERS = {"en": ("porter", "en")}
-
-
-def fit_to_tokens(entries: Sequence[str], vocabulary: Sequence[str], rules: Rules) -> list[str]:
-    """Write dictionary entries as a vocabulary of ready-made tokens does, without knowing how those were made.
-
-    An entry becomes the first token that matches it as written, in the common spelling (which covers points and
-    Chinese scripts), as a lemma, or, if the vocabulary proves to be stemmed, as a stem.
-    """
-    tokens = set(map(fold, vocabulary))
-    spelled = {rules.spell(token): token for token in sorted(tokens, reverse=True)}
-
-    def fit(words: Iterable[str], rewrite: Rewrite) -> list[str]:
-        return [word if word in tokens else spelled.get(rewrite(word), word) for word in words]
-
-    plain = rules.plain_words(entries)
-    written = fit(entries, lambda entry: plain.get(entry) or rules.spell(entry).replace(" ", rules.joiner))
-    lemmas = fit(written, lambda entry: entry if entry in plain or " " in entry else rules.lemma(rules.spell(entry)))
-    stems = max((fit(written, stem) for stem in _stemmers(rules.code)), key=lambda s: len(tokens & {*s}), default=[])
-    return stems if len(tokens & {*stems}) > STEM_GAIN * len(tokens & {*lemmas}) else lemmas
-
-
-def _stemmers(language: str) -> list[Rewrite]:
-    try:
-        return [Stemmer.Stemmer(name, 0).stemWord for name in STEMMERS.get(language, (language,))]
-    except KeyError:  # Snowball has no stemmer for the language.
-        return []
+from .rules import rules_for
 
 
 def link_inflected_words(concepts: ConceptMap, vocabularies: Mapping[str, Sequence[str]]) -> ConceptMap:
@@ -51,11 +20,11 @@ def link_inflected_words(concepts: ConceptMap, vocabularies: Mapping[str, Sequen
         missing = sorted(tokens - known) if entries else []
         found = {word: [base] for word in missing if (base := rules.lemma(word)) in known}
         best, chosen = STEM_GAIN * len(tokens & known | found.keys()), found
-        for stem in _stemmers(language) if missing else ():
+        for stem in stemmers(language) if missing and best < len(tokens) else ():
             of_stems = {word: [base] for word in missing if (base := stem(word)) in known} | found
             as_stems = defaultdict(list, {word: [*bases] for word, bases in found.items()})
-            for entry, word in zip(entries, map(stem, entries), strict=True):
-                if word != entry and word in tokens:
+            for entry in entries if may_be_stems(tokens, stem, rules) else ():
+                if (word := stem(entry)) != entry and word in tokens:
                     as_stems[word].append(entry)
             for own in (of_stems, as_stems):
                 if (linked := len(tokens & known | own.keys())) > best:

@@ -91,9 +91,8 @@ class PhraseBook:
     def token(self, entry: str) -> str | None:
         """The token that an entry gives in a text, or None for a stop word or a whole sentence."""
         if (key := self.keys.get(entry)) is None:
-            # An entry has lost its capital, and `schule` is the noun rather than a form of `schulen`.
-            if self._rules.capital_nouns and self._rules.lemmas.listed(noun := entry.capitalize()) == noun:
-                entry = noun
+            if self._rules.is_noun_entry(entry):
+                entry = entry.capitalize()
             if not self._rules.has_segmenter and not self._may_be_cut(entry) and self._rules.forms(entry) == [entry]:
                 words = [self._cache.word(entry)]  # Most entries are in no text, and would only fill the cache.
             else:

@@ -83,10 +83,11 @@ class WordCache(dict[Piece, tuple[str, ...]]):
 
     def written(self, form: str) -> str:
         """A form in its tidy spelling, or nothing if it is a sign, an address or encoded data."""
+        if len(form) > MAX_WORD_LENGTH and form.isascii():
+            return ""
         if not (form.isalnum() or is_word(form)) and not (len(form) > 1 and form[0] in CLITIC_SIGNS):
             return ""
-        written = self.rules.tidy(form)
-        return "" if len(written) > MAX_WORD_LENGTH and written.isascii() else written
+        return self.rules.tidy(form)
 
     def word(self, form: Piece) -> str:
         """A form's token, or else a `Stop` or `Unchosen` for it."""

@@ -17,6 +17,7 @@ from .lemmas import Lemmas, lemmas_for
 
 FUNCTION_WORDS = Path(__file__).parents[1] / "function_words"
 LONGEST_ACRONYM, MOST_APOSTROPHES = 5, 4
+_UUENCODED = re.compile("M[!-`]{60,61}")  # A line of a file in a mail or a post. Its signs do not part words.
 _APOSTROPHE, _HYPHEN = re.compile(f"[{APOSTROPHES}]"), re.compile(f"[{HYPHENS}]")
 # A letter, a number or the Arabic article belongs to the word that it is hyphenated with: X-ray, COVID-19, al-Qaeda.
 _CODE = re.compile(r"[^\W\d]-[^\W\d]{3,}|[^\W\d]+-\d{1,3}[^\W\d]?|[A-Z]\w*-[A-Z]|[AaEe]l-[A-Z]\w+")
@@ -35,10 +36,16 @@ class Rules:
     lexicon_segments = False  # Whether the dictionary is what finds the words of a text.
     capital_nouns = False
     special_forms = ""  # A pattern for forms with signs inside.
+    lower = staticmethod(str.lower)
 
     def __init__(self, code: str, grammar: Grammar) -> None:
         self.code, self.grammar = code, grammar
         self._letters, self._key_letters = (str.maketrans(*pair) for pair in (grammar.letters, grammar.key_letters))
+
+    @property
+    def has_prefixes(self) -> bool:
+        """Whether a guessed lemma may lack the beginning of its form."""
+        return self.code in ("ar", "fa", "he", "id", "tl")
 
     @cached_property
     def lemmas(self) -> Lemmas:
@@ -61,6 +68,8 @@ class Rules:
 
     def forms(self, piece: str, hyphens: bool = True) -> list[str]:
         """The words and signs of a piece. With `hyphens`, those that a hyphen makes one word stay together."""
+        if len(piece) > 60 and _UUENCODED.fullmatch(piece):
+            return [piece]
         if plain := plain_forms(piece, not self.special_forms):
             return plain
         forms = split_forms(piece, self.special_forms)
@@ -79,9 +88,6 @@ class Rules:
             return form
         return tidy(form).translate(self._letters) if self._letters else tidy(form)
 
-    def lower(self, written: str) -> str:
-        return written.lower()
-
     def key(self, written: str) -> str:
         key = self.lower(written)
         if key.isascii() and key.isalnum():
@@ -93,9 +99,22 @@ class Rules:
         """The key of a form."""
         return self.key(self.tidy(form))
 
+    def spellings(self, words: Sequence[str]) -> list[str]:
+        """`spell` for each of many words in lower case."""
+        plain = self.plain_words(words)
+        return [word if word.isascii() and word.isalnum() else plain.get(word) or self.spell(word) for word in words]
+
     def lemma(self, key: str) -> str:
         """The key of a word's lemma, where its capitals are not known."""
         return self.key(self.common_lemma(key))
+
+    def entry_lemma(self, entry: str) -> str:
+        """The lemma of a dictionary's word in lower case, before any corpus is consulted."""
+        return entry if self.is_noun_entry(entry) else self.common_lemma(entry)
+
+    def is_noun_entry(self, entry: str) -> bool:
+        """An entry has lost its capital, and `schule` is the noun rather than a form of `schulen`."""
+        return self.capital_nouns and self.lemmas.listed(noun := entry.capitalize()) == noun
 
     def common_lemma(self, word: str) -> str:
         """The lemma of a word in lower case, read as a common word."""

@@ -106,7 +106,8 @@ class French(Rules):
 class Turkic(Rules):
     """The lower case of `I` is `ı`, and that of `İ` is `i`. Suffixes pile up after the stem."""
 
-    def lower(self, written: str) -> str:
+    @staticmethod
+    def lower(written: str, /) -> str:
         return written.replace("I", "ı").replace("İ", "i").lower()
 
     def lemma(self, key: str) -> str:
