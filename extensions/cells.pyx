@@ -1,108 +1,201 @@
-"""Splits text into cells and numbers the distinct ones, without making a string for each occurrence."""
+"""Numbers the distinct cells of a text, or the distinct words of a list. Both are packed as words.pyx describes."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.stdlib cimport qsort
-from libc.string cimport memcmp
+from cpython.unicode cimport Py_UNICODE_ISSPACE
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
+include "utf8.pxi"
+
 cdef uint64_t MULTIPLIER = 0x9E3779B97F4A7C15
 
+cdef enum:
+    BATCH = 1024
 
-def split_cells(str text, str delimiter):
-    """Return the distinct cells in sorted order, every cell as an index into them, and where each row ends.
 
-    Rows are lines. The delimiter is one ASCII character; a run of spaces counts as one. Cell 0 is the empty one.
-    """
-    cdef bytes encoded = (text if text.endswith("\n") else text + "\n").encode()
-    cdef const char* data = encoded
-    cdef char separator = ord(delimiter)
-    cdef Py_ssize_t rows = encoded.count(b"\n"), most = rows + encoded.count(delimiter.encode("ascii"))
-    cdef int32_t[::1] cells = np.empty(most, np.int32)
-    cdef int64_t[::1] ends = np.empty(rows, np.int64)
-    # Only the part of these that distinct cells fill is ever touched.
-    cdef int64_t[:, ::1] spans = np.zeros((most + 1, 2), np.int64)
-    cdef uint32_t[::1] hashes = np.empty(most + 1, np.uint32)
-    cdef int32_t[::1] slots = np.zeros(1024, np.int32)
-    cdef Py_ssize_t at, start = 0, size = 0, row = 0, slot, mask = slots.shape[0] - 1
-    cdef int32_t cell, distinct = 1
-    cdef uint64_t state = 0
-    for at in range(len(encoded)):
-        if data[at] != separator and data[at] != b"\n":
-            state = ((state << 5 | state >> 59) ^ <unsigned char>data[at]) * MULTIPLIER
-            continue
-        cell = 0
-        if at > start:
-            slot = (state >> 32) & mask
-            cell = slots[slot]
-            while cell and not (
-                hashes[cell] == state >> 32
-                and spans[cell, 1] - spans[cell, 0] == at - start
-                and memcmp(data + spans[cell, 0], data + start, at - start) == 0
+cdef struct Slot:
+    uint32_t hash
+    int32_t word
+
+
+cdef class Numbering:
+    """A hash table that numbers words in the order in which it meets them. Word 0 is the empty one."""
+
+    cdef uint8_t[::1] data
+    cdef int64_t[::1] ends
+    cdef int64_t[::1] slots
+    cdef int32_t count
+
+    def __init__(self, Py_ssize_t expected):
+        self.data, self.ends = np.empty(12 * expected + PADDING, np.uint8), np.empty(2 * expected + 1, np.int64)
+        self.ends[0], self.count = 0, 1
+        self.slots = np.zeros(1 << (<object>expected).bit_length(), np.int64)
+
+    def words(self):
+        """Return the data and the spans."""
+        spans = np.empty((self.count, 2), np.int64)
+        spans[0, 0], spans[1:, 0], spans[:, 1] = 0, self.ends.base[:self.count - 1], self.ends.base[:self.count]
+        return self.data.base[:self.ends[self.count - 1] + PADDING], spans
+
+    cdef int number_all(self, const uint8_t* text, const int64_t[:, ::1] spans, int32_t[::1] numbers) except -1:
+        cdef Py_ssize_t first
+        for first in range(0, spans.shape[0], BATCH):
+            self.number(text, &spans[first, 0], min(BATCH, spans.shape[0] - first), &numbers[first])
+        return 0
+
+    cdef int number(self, const uint8_t* text, const int64_t* spans, Py_ssize_t count, int32_t* numbers) except -1:
+        """Write the numbers of at most `BATCH` words."""
+        cdef uint32_t[BATCH] hashes
+        cdef Py_ssize_t word, size, slot, room = 0
+        for word in range(count):
+            size = spans[2 * word + 1] - spans[2 * word]
+            hashes[word], room = hash_of(text + spans[2 * word], size), room + size
+        self.reserve(count, room)
+        cdef Slot* slots = <Slot*>&self.slots[0]
+        cdef uint8_t* data = &self.data[0]
+        cdef int64_t* ends = &self.ends[0]
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1
+        cdef const uint8_t* own
+        cdef int32_t found
+        # With no branch to mispredict, this loop brings many words into the cache at once.
+        for word in range(count):
+            numbers[word] = data[ends[max(slots[hashes[word] & mask].word - 1, 0)]]
+        for word in range(count):
+            own, size, slot = text + spans[2 * word], spans[2 * word + 1] - spans[2 * word], hashes[word] & mask
+            found = slots[slot].word if size else 0
+            while found and not (
+                slots[slot].hash == hashes[word]
+                and ends[found] - ends[found - 1] == size
+                and are_equal(data + ends[found - 1], own, size)
             ):
                 slot = (slot + 1) & mask
-                cell = slots[slot]
-            if not cell:
-                cell = slots[slot] = distinct
-                spans[cell, 0], spans[cell, 1], hashes[cell] = start, at, state >> 32
-                distinct += 1
-                if 2 * distinct > mask:
-                    slots = rehashed(hashes[:distinct], 4 * slots.shape[0])
-                    mask = slots.shape[0] - 1
-        if cell or separator != b" ":
-            cells[size] = cell
-            size += 1
-        if data[at] == b"\n":
-            ends[row] = size
-            row += 1
-        start, state = at + 1, 0
-    texts, ranks = sorted_texts(data, spans[:distinct])
-    return texts, ranks[np.asarray(cells)[:size]], np.asarray(ends)
+                found = slots[slot].word
+            if size and not found:
+                found, self.count = self.count, self.count + 1
+                slots[slot], ends[found] = Slot(hashes[word], found), ends[found - 1] + size
+                memcpy(data + ends[found - 1], own, PADDING)
+                if size > PADDING:
+                    memcpy(data + ends[found - 1], own, size)
+            numbers[word] = found
+        return 0
+
+    cdef int reserve(self, Py_ssize_t words, Py_ssize_t size) except -1:
+        """Make room for this many more words and bytes."""
+        words, size = words + self.count, size + self.ends[self.count - 1] + PADDING
+        if size > self.data.shape[0]:
+            self.data = enlarged(self.data, size)
+        if words > self.ends.shape[0]:
+            self.ends = enlarged(self.ends, words)
+        if 3 * words < 2 * self.slots.shape[0]:
+            return 0
+        cdef int64_t[::1] before = self.slots
+        self.slots = np.zeros(2 << (<object>words).bit_length(), np.int64)
+        cdef Slot* old = <Slot*>&before[0]
+        cdef Slot* new = <Slot*>&self.slots[0]
+        cdef Py_ssize_t at, slot, mask = self.slots.shape[0] - 1
+        for at in range(before.shape[0]):
+            if old[at].word:
+                slot = old[at].hash & mask
+                while new[slot].word:
+                    slot = (slot + 1) & mask
+                new[slot] = old[at]
+        return 0
 
 
-cdef struct Span:
-    const char* start
-    Py_ssize_t size
-    int32_t cell
+cdef inline uint32_t hash_of(const uint8_t* word, Py_ssize_t size) noexcept nogil:
+    cdef uint64_t state = mixed(mixed(size, word, size), word + 8, size - 8)
+    cdef Py_ssize_t at
+    for at in range(16, size, 8):
+        state = mixed(state, word + at, size - at)
+    return state >> 32
 
 
-cdef int compare_spans(const void* first, const void* second) noexcept nogil:
-    cdef const Span* a = <const Span*>first
-    cdef const Span* b = <const Span*>second
-    return memcmp(a.start, b.start, min(a.size, b.size)) or (a.size > b.size) - (a.size < b.size)
+cdef inline uint64_t mixed(uint64_t state, const uint8_t* word, Py_ssize_t size) noexcept nogil:
+    state ^= eight_bytes(word) & first_bytes(size)
+    return (state ^ state >> 32) * MULTIPLIER
 
 
-cdef tuple sorted_texts(const char* data, const int64_t[:, ::1] spans):
-    """The strings in order, and the place of each span among them.
+cdef inline bint are_equal(const uint8_t* a, const uint8_t* b, Py_ssize_t size) noexcept nogil:
+    cdef uint64_t first = (eight_bytes(a) ^ eight_bytes(b)) & first_bytes(size)
+    cdef uint64_t second = (eight_bytes(a + 8) ^ eight_bytes(b + 8)) & first_bytes(size - 8)
+    return not first | second and (size <= 16 or memcmp(a, b, size) == 0)
 
-    A concept map sorts its words. That is far quicker on UTF-8, which has the same order, than on strings.
+
+def distinct_words(const uint8_t[::1] data, const int64_t[:, ::1] spans):
+    """Return the distinct words, the first of which is the empty one, and every word as an index into them."""
+    cdef Numbering numbering = Numbering(min(spans.shape[0], 1 << 17))
+    cdef int32_t[::1] numbers = np.empty(spans.shape[0], np.int32)
+    numbering.number_all(&data[0], spans, numbers)
+    return numbering.words(), numbers.base
+
+
+def split_cells(list blocks, str delimiter):
+    """Return `distinct_words` of the cells, and each row's number of cells and of cells that are not empty.
+
+    Rows are lines, and each block of text holds whole ones. The delimiter is one ASCII character; a run of spaces
+    counts as one. Cells are stripped of white space.
     """
-    cdef Py_ssize_t count = spans.shape[0], cell, at, start = 0
-    cdef uint64_t[::1] prefixes = np.zeros(count, np.uint64)
-    for cell in range(count):
-        for at in range(min(8, spans[cell, 1] - spans[cell, 0])):
-            prefixes[cell] |= <uint64_t><unsigned char>data[spans[cell, 0] + at] << (56 - 8 * at)
-    cdef const Py_ssize_t[::1] order = np.argsort(prefixes)
-    cdef char[::1] memory = np.empty(count * sizeof(Span), np.int8)
-    cdef Span* ordered = <Span*>&memory[0]
-    for at in range(count):
-        cell = order[at]
-        ordered[at] = Span(data + spans[cell, 0], spans[cell, 1] - spans[cell, 0], cell)
-        if at + 1 == count or prefixes[order[at + 1]] != prefixes[cell]:
-            qsort(ordered + start, at + 1 - start, sizeof(Span), compare_spans)
-            start = at + 1
-    cdef int32_t[::1] ranks = np.empty(count, np.int32)
-    for at in range(count):
-        ranks[ordered[at].cell] = at
-    return [ordered[at].start[:ordered[at].size].decode() for at in range(count)], np.asarray(ranks)
+    cdef Numbering numbering = Numbering(min(sum(map(len, blocks)) // 8, 1 << 17))
+    parts = [split_block(block, ord(delimiter), numbering) for block in blocks or [""]]
+    cdef int32_t[::1] cells, widths
+    cells, widths = map(np.concatenate, zip(*parts))
+    cdef int64_t[:, ::1] spans
+    data, spans = numbering.words()
+    cdef uint8_t[::1] is_filled = strip(data, spans)
+    cdef int32_t[::1] filled = np.empty(widths.shape[0], np.int32)
+    cdef Py_ssize_t row, at, start = 0, count
+    for row in range(widths.shape[0]):
+        count = 0
+        for at in range(start, start + widths[row]):
+            count += is_filled[cells[at]]
+            cells[at] *= is_filled[cells[at]]
+        filled[row], start = count, start + widths[row]
+    return (data, spans.base), cells.base, widths.base, filled.base
 
 
-cdef int32_t[::1] rehashed(const uint32_t[::1] hashes, Py_ssize_t size):
-    cdef int32_t[::1] slots = np.zeros(size, np.int32)
-    cdef Py_ssize_t cell, slot
-    for cell in range(1, hashes.shape[0]):
-        slot = hashes[cell] & (size - 1)
-        while slots[slot]:
-            slot = (slot + 1) & (size - 1)
-        slots[slot] = <int32_t>cell
-    return slots
+cdef tuple split_block(str block, uint8_t delimiter, Numbering numbering):
+    cdef bytes encoded = block.encode() + (b"" if block.endswith("\n") else b"\n") + bytes(PADDING)
+    cdef const uint8_t* text = encoded
+    cdef Py_ssize_t at, start = 0, size = 0, row = 0, row_start = 0, cuts = 0, length = len(encoded) - PADDING
+    cdef int64_t[::1] breaks = np.empty(length, np.int64)
+    cdef uint8_t[::1] is_break = np.zeros(256, np.uint8)
+    is_break[delimiter] = is_break[ord("\n")] = 1
+    for at in range(length):
+        breaks[cuts] = at
+        cuts += is_break[text[at]]
+    cdef int32_t[::1] cells = np.empty(cuts, np.int32), widths = np.empty(cuts, np.int32)
+    cdef int64_t[:, ::1] spans = np.empty((cuts, 2), np.int64)
+    for at in range(cuts):
+        spans[size, 0], spans[size, 1] = start, breaks[at]
+        size += (start < breaks[at]) | (delimiter != b" ")
+        start = breaks[at] + 1
+        if text[breaks[at]] == b"\n":
+            widths[row], row_start = size - row_start, size
+            row += 1
+    numbering.number_all(text, spans[:size], cells)
+    return cells.base[:size], widths.base[:row].copy()
+
+
+cdef uint8_t[::1] strip(const uint8_t[::1] data, int64_t[:, ::1] spans):
+    """Move the spans past any white space at the words' ends, and say of each whether anything is left."""
+    cdef uint8_t[::1] is_filled = np.empty(spans.shape[0], np.uint8)
+    cdef Py_ssize_t word, at, last
+    for word in range(spans.shape[0]):
+        at = spans[word, 0]
+        while at < spans[word, 1] and is_space(read_character(&data[0], &at)):
+            spans[word, 0] = at
+        while spans[word, 0] < spans[word, 1]:
+            last = spans[word, 1] - 1
+            while data[last] & 0xC0 == 0x80:
+                last -= 1
+            at = last
+            if not is_space(read_character(&data[0], &at)):
+                break
+            spans[word, 1] = last
+        is_filled[word] = spans[word, 0] < spans[word, 1]
+    return is_filled
+
+
+cdef inline bint is_space(uint32_t code) noexcept:
+    return (code <= 0x20 or 0x85 <= code <= 0x3000) and Py_UNICODE_ISSPACE(code)

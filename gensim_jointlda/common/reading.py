@@ -1,16 +1,17 @@
 """Files to bytes and to lines of text, streamed."""
 
+import bz2
 import codecs
 import io
 import lzma
 import re
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import IO
 
 import chardet
-import smart_open
+from isal import igzip, isal_zlib
 
 from .atomic import FilePath
 
@@ -18,11 +19,18 @@ BLOCK_BYTES = 1 << 17
 MAX_LINE_CHARACTERS = 1 << 26
 MAX_WHOLE_FILE_BYTES = 1 << 30
 COMPRESSIONS = {".gz": ".gz", ".dz": ".gz", ".bz2": ".bz2", ".xz": ".xz"}
+OPENERS: dict[str | None, Callable[..., IO[bytes]]] = {
+    ".gz": igzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    None: open,
+}
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 SAMPLE_BYTES = 1 << 15
 LOOKAHEAD_CHUNKS = 64
 # On samples of 18 languages, a third of the guesses this close to another reading were wrong, and 1 in 300 others.
 TIE = 0.999
+CLEARLY_UTF8 = 64  # This many characters beyond ASCII are not valid UTF-8 by chance.
 ASCII_RUN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{24})[\x01-\x7f]+([\x01-\x7f]{24})")
 
 
@@ -40,15 +48,15 @@ def content_stem(path: FilePath) -> str:
 
 def read_chunks(path: FilePath, max_bytes: int | None = None) -> Iterator[bytes]:
     """The decompressed bytes of a local file, in chunks."""
-    compression, size = COMPRESSIONS.get(Path(path).suffix.lower(), "disable"), 0
-    with smart_open.open(Path(path).absolute(), "rb", compression=compression) as stream:
+    size = 0
+    with OPENERS[COMPRESSIONS.get(Path(path).suffix.lower())](Path(path).absolute(), "rb") as stream:
         try:
             while chunk := stream.read(BLOCK_BYTES):
                 size += len(chunk)
                 if max_bytes is not None and size > max_bytes:
                     raise ValueError(f"{path} holds more than {max_bytes:,} bytes, which is the limit. Split it.")
                 yield chunk
-        except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+        except (EOFError, OSError, isal_zlib.error, lzma.LZMAError) as error:  # type: ignore[misc]
             raise ValueError(f"{path} is truncated or damaged ({error}). Download or copy it again.") from error
 
 
@@ -83,22 +91,27 @@ def decode(chunks: Iterable[bytes], path: FilePath, encoding: str | None = None)
     `encoding` is that of files that are not plainly Unicode, so one option can serve several files.
     """
     check_encoding(encoding)
-    chunks, newlines = iter(chunks), io.IncrementalNewlineDecoder(None, translate=True)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in _characters(iter(chunks), path, encoding):
+        yield newlines.decode(text) if "\r" in text or newlines.getstate()[1] else text
+    yield newlines.decode("", final=True)
+
+
+def _characters(chunks: Iterator[bytes], path: FilePath, encoding: str | None) -> Iterator[str]:
     for chunk in chunks:
         if chunk.isascii() and b"\0" not in chunk and b"\x1b$" not in chunk:  # The last opens ISO 2022's Japanese.
-            yield newlines.decode(chunk.decode())
+            yield chunk.decode()
             continue
-        ahead, sample = [], b""
-        for part in chain([chunk], islice(chunks, LOOKAHEAD_CHUNKS)):
-            ahead.append(part)
-            # Long runs of ASCII say nothing of the encoding, but the start of a file may declare it.
-            sample += part if b"\0" in chunk else part[:1024] + ASCII_RUN.sub(rb"\1\2", part[1024:])
-            if len(sample) >= SAMPLE_BYTES:
-                break
-        encoding = _encoding_of(sample, path, encoding)
+        good, bad = _as_utf8(chunk)
+        if good >= CLEARLY_UTF8 and not bad and b"\0" not in chunk:
+            ahead, encoding = [chunk], "utf-8"
+        else:
+            ahead, sample = _sample(chunk, chunks)
+            encoding = _encoding_of(sample, path, encoding)
         try:
             for text in codecs.iterdecode(chain(ahead, chunks), encoding):
-                yield newlines.decode(text.replace("\ufeff", ""))  # Files that were joined keep a byte order mark each.
+                # Files that were joined keep a byte order mark each. A search is far quicker than a replacement.
+                yield text.replace("\ufeff", "") if "\ufeff" in text else text
         except UnicodeError as error:
             near = ahead[0][:40]  # UTF-16 without its byte order mark fails with no place.
             if isinstance(error, UnicodeDecodeError):
@@ -107,7 +120,6 @@ def decode(chunks: Iterable[bytes], path: FilePath, encoding: str | None = None)
                 f"{path} is not valid {encoding} near {near!r}. Correct that place, or name the file's encoding with "
                 "--encoding (encoding=)."
             ) from error
-    yield newlines.decode("", final=True)
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -118,10 +130,27 @@ def check_encoding(encoding: str | None) -> None:
         raise ValueError(f"{encoding!r} is not an encoding. Give a name such as utf-8, cp1254 or euc-jp.") from error
 
 
+def _sample(first: bytes, chunks: Iterator[bytes]) -> tuple[list[bytes], bytes]:
+    """The chunks that it takes to tell the encoding, and the bytes of them that tell it."""
+    ahead, sample = [], b""
+    for part in chain([first], islice(chunks, LOOKAHEAD_CHUNKS)):
+        ahead.append(part)
+        # Long runs of ASCII say nothing of the encoding, but the start of a file may declare it.
+        sample += part if b"\0" in first else part[:1024] + ASCII_RUN.sub(rb"\1\2", part[1024:])
+        if len(sample) >= SAMPLE_BYTES:
+            break
+    return ahead, sample
+
+
+def _as_utf8(sample: bytes) -> tuple[int, int]:
+    """How many characters beyond ASCII are valid UTF-8, and how many are not."""
+    text = codecs.utf_8_decode(sample, "replace")[0]
+    bad = text.count("\ufffd") - sample.count("\ufffd".encode()) if "\ufffd" in text else 0
+    return len(text) - len(text.encode("ascii", "ignore")) - bad, bad
+
+
 def _encoding_of(sample: bytes, path: FilePath, given: str | None) -> str:
-    as_utf8 = codecs.utf_8_decode(sample, "replace")[0]
-    bad = as_utf8.count("\ufffd") - sample.count("\ufffd".encode())
-    good = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - bad
+    good, bad = _as_utf8(sample)
     # chardet takes UTF-8 with one bad line for some code page, and would garble all the other lines.
     if good and bad <= (0 if given else good) and b"\0" not in sample:
         return "utf-8"

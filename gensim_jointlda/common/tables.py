@@ -121,15 +121,17 @@ def find_header(rows: Sequence[Row], is_header: Callable[[Row], bool], where: st
         below = [number for number in range(place + 1, len(rows)) if filled[number]] or [place]
         lengths = [len(rows[number]) for number in below]
         shapes, width = {len(rows[place]), *lengths}, min(filled[place], max(lengths))
-        data = [
+        data = (
             row
             for row, count in zip(rows[:place], filled, strict=False)
             if count >= width and len(row) in shapes and not COMMENT.match(row[0])
-        ]
+        )
         is_apart = not filled[place - 1] and below[0] <= place + 1
+        if not is_apart and any(data):
+            continue
         # A later row is data if it is numbered, or if it is only a text with a comma in a table of one column.
         is_data = any(filled[:place]) and (rows[place][0].strip().isdecimal() or median(lengths) == 1 < filled[place])
-        if (data and not is_apart) or is_data or not is_header(rows[place]):
+        if is_data or not is_header(rows[place]):
             continue
         if doubtful is None and not all(any(map(PHRASE.search, row)) for row in data):
             raise ValueError(
@@ -155,11 +157,13 @@ def find_delimiter(lines: Sequence[str], delimiters: str) -> str:
     """The delimiter that gives most rows one width above 1. The earlier one wins a tie."""
 
     def regularity(delimiter: str) -> float:
+        if not any(delimiter in line for line in lines):
+            return 0
         rows = csv.reader((line + "\n" for line in lines), delimiter=delimiter)
         widths = Counter(len(row) for row in rows if any(map(str.strip, row)))
         return max((count / widths.total() for width, count in widths.items() if width > 1), default=0)
 
-    return max(delimiters, key=regularity)
+    return delimiters if len(delimiters) == 1 else max(delimiters, key=regularity)
 
 
 def split_rows(lines: Iterable[str], delimiter: str, path: FilePath) -> Iterator[Row]:

@@ -3,7 +3,8 @@
 from .alignment import translation_probabilities
 from .concept_map import ConceptMap, Resolved, read_dictionaries
 from .coverage import Coverage, dictionary_coverage, linked_words
-from .tables import Pairs, fold
+from .tables import Pairs
+from .words import fold
 
 __all__ = [
     "ConceptMap",

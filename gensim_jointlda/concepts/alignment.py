@@ -13,7 +13,8 @@ from .._native.alignment import expected_links
 from .._native.tokens import number_tokens
 from ..common.progress import progress_bar
 from .entries import Block
-from .tables import Pairs, factorise, fold
+from .tables import Pairs, factorise
+from .words import Words, fold
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -47,7 +48,7 @@ def aligned_pairs(
     both = _conditional(forward).minimum(_conditional(backward).T).multiply(frequent).tocoo()
     kept = both.data >= threshold
     pairs = Pairs(both.col[kept], both.row[kept], both.data[kept].astype(np.float64).round(6))
-    return Block(languages, left.words, right.words, pairs)
+    return Block(languages, Words.of(left.words), Words.of(right.words), pairs)
 
 
 def translation_probabilities(source: Sentences, target: Sentences) -> Iterator[tuple[str, str, float]]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from numbers import Real
+from operator import itemgetter
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,10 +22,12 @@ from .entries import IDENTIFIER, Analyses, Block, Entries
 from .files import Source, read_sources
 from .formats.saved import write_saved
 from .naming import Samples
-from .tables import Pairs, WordPairs, find, flipped, fold, fold_all, join, select, unique_pairs
+from .tables import Pairs, WordPairs, flipped, join, select, unique_pairs
+from .words import Words, fold
 from .wylie import in_script
 
 Normaliser = Callable[[list[str]], Sequence[str | None]]
+NO_WORDS = Words.of([])
 
 
 class Resolved(NamedTuple):
@@ -162,8 +165,8 @@ class ConceptMap:
     def weighted_pairs(self, source: str, target: str) -> list[tuple[str, str, float]]:
         """As `pairs`, with each pair's weight."""
         _, sources, targets, pairs = self._between(source, target)
-        rows = zip(*(column.tolist() for column in pairs), strict=True)
-        return [(sources[left], targets[right], weight) for left, right, weight in rows]
+        left, right = np.array(list(sources), object)[pairs.left], np.array(list(targets), object)[pairs.right]
+        return list(zip(left.tolist(), right.tolist(), pairs.weight.tolist(), strict=True))
 
     def translations(self, word: str, source: str, target: str) -> list[str]:
         """The translations of a word, the heaviest first and then alphabetically."""
@@ -217,8 +220,12 @@ class ConceptMap:
         for language, normalise in normalisers.items():
             if words := self.words(language):
                 results = zip(words, normalise(list(words)), strict=True)
-                new[language_code(language)] = {old: fold(word or "") for old, word in results if word != old}
-        columns = {code: list(map(new[code].get, words, words)) for code, words in self._entries.words.items()}
+                changed = {old: word for old, word in results if word != old}
+                new[language_code(language)] = dict(zip(changed, Words.of(changed.values()).folded(), strict=True))
+        columns = {
+            code: Words.of(map(new[code].get, words, words)) if new[code] else words
+            for code, words in self._entries.words.items()
+        }
         blocks = (Block((a, b), columns[a], columns[b], pairs) for (a, b), pairs in self._entries.pairs.items())
         synsets = ([(code, new[code].get(word, word)) for code, word in synset] for synset in self._entries.synsets)
         return self._of(self.languages, Entries.build(blocks, synsets, self._entries.forms()))
@@ -231,24 +238,25 @@ class ConceptMap:
         """
         names = dict(zip(language_codes(list(vocabularies)), vocabularies, strict=True))
         keys = {
-            code: fold_all(in_script(code, vocabularies[name]))
+            code: Words.of(in_script(code, vocabularies[name])).folded()
             for code, name in names.items()
             if code in self.languages
         }
-        positions = {code: _positions(keys[code], self._entries.words.get(code, [])) for code in keys}
+        positions = {code: _positions(keys[code], self._entries.words.get(code, NO_WORDS)) for code in keys}
         resolved = {}
         for a, b in combinations(keys, 2):
             if (pairs := self._entries.pairs.get((min(a, b), max(a, b)))) is not None:
                 pairs = pairs if a < b else flipped(pairs)
                 rows, left = join(pairs.left, positions[a])
-                kept, right = join(pairs.right[rows], positions[b])
-                resolved[names[a], names[b]] = unique_pairs([Pairs(left[kept], right, pairs.weight[rows[kept]])])
+                kept, right = join(pairs.right.take(rows), positions[b])
+                found = Pairs(left.take(kept), right, pairs.weight.take(rows.take(kept)))
+                resolved[names[a], names[b]] = unique_pairs([found])
         ids = defaultdict(list)
         for code in keys if self.synsets else ():
             for number, key in enumerate(keys[code]):
                 for spelling in {key, _phrase(key)}:
                     ids[code, spelling].append((names[code], number))
-        synsets = ({found for member in synset for found in ids.get(member, ())} for synset in self.synsets)
+        synsets = ({own for member in synset for own in ids.get(member, ())} for synset in self.synsets)
         return Resolved(resolved, sorted({tuple(sorted(synset)) for synset in synsets if len(synset) > 1}))
 
     def save(self, path: FilePath) -> None:
@@ -290,7 +298,8 @@ class ConceptMap:
                 entries = Entries.build([*entries.blocks(), Block.from_columns(spelled_out)])
             pairs = entries.pairs.get((min(a, b), max(a, b)), Block.from_columns(WordPairs((a, b), [], [])).pairs)
             ordered = pairs if a < b else unique_pairs([flipped(pairs)])
-            self._directions[a, b] = Block((a, b), entries.words.get(a, []), entries.words.get(b, []), ordered)
+            sources, targets = (entries.words.get(code, NO_WORDS) for code in (a, b))
+            self._directions[a, b] = Block((a, b), sources, targets, ordered)
         return self._directions[a, b]
 
 
@@ -333,10 +342,12 @@ def _phrase(key: str) -> str:
     return key.replace("_", " ")
 
 
-def _positions(keys: list[str], words: list[str]) -> np.ndarray:
-    positions = find(keys, words)
-    joined = [place for place in np.flatnonzero(positions < 0).tolist() if "_" in keys[place]]
-    positions[joined] = find([_phrase(keys[place]) for place in joined], words)
+def _positions(keys: Words, words: Words) -> np.ndarray:
+    """The place of each key among the words, as it is or else as a phrase, or -1."""
+    joined = keys.containing("_")
+    found = words.find(Words.joined([keys, Words.of(map(_phrase, keys.take(joined)))]))
+    positions, as_phrases = found[: len(keys)], found[len(keys) :]
+    positions[joined] = np.where(positions[joined] < 0, as_phrases, positions[joined])
     return positions
 
 
@@ -349,27 +360,30 @@ def _columns(rows: Iterable[Sequence[Any]] | Mapping[str, Any], languages: tuple
     if isinstance(rows, Mapping):
         rows = [(word, translation) for word, translations in rows.items() for translation in _words(translations)]
     table = list(rows)
-    for row in table:
-        size = len(row) if isinstance(row, tuple | list | np.ndarray) else 0
-        if not (size == width or (size == width + 1 and isinstance(row[-1], Real))):
-            raise ValueError(f"The entry {row!r} should be one word for each of {languages} and an optional weight.")
-    words = [["" if row[column] is None else row[column] for row in table] for column in range(width)]
-    for column in words:
-        if wrong := [word for word in column if not isinstance(word, str)]:
-            raise ValueError(f"An entry has {wrong[0]!r} in place of a word. Give strings, or None for no word.")
-    columns = list(map(in_script, languages, words))
-    weights = [row[width] if len(row) > width else 1.0 for row in table]
+    weights = None
+    if not (set(map(type, table)) <= {tuple, list} and set(map(len, table)) <= {width}):
+        weights = [_weight(row, languages) for row in table]
+    columns = [in_script(code, Words.of(map(itemgetter(place), table))) for place, code in enumerate(languages)]
     return [
         WordPairs((languages[a], languages[b]), columns[a], columns[b], weights)
         for a, b in combinations(range(width), 2)
     ]
 
 
+def _weight(row: Sequence[Any], languages: tuple[str, ...]) -> float:
+    size = len(row) if isinstance(row, (tuple, list, np.ndarray)) else 0
+    if size == len(languages):
+        return 1.0
+    if size == len(languages) + 1 and isinstance(row[-1], (float, Real)):  # The first is far quicker to check.
+        return float(row[-1])
+    raise ValueError(f"The entry {row!r} should be one word for each of {languages} and an optional weight.")
+
+
 def _joined(first: Block, second: Block) -> Block:
     """Pair the left words of two blocks that have right words in common."""
-    rows, others = join(first.pairs.right, find(second.right_words, first.right_words)[second.pairs.right])
+    rows, others = join(first.pairs.right, first.right_words.find(second.right_words)[second.pairs.right])
     products = first.pairs.weight[rows] * second.pairs.weight[others]
-    left, right, shared = unique_pairs([Pairs(first.pairs.left[rows], second.pairs.left[others], products)], np.add)
+    left, right, shared = unique_pairs([Pairs(first.pairs.left[rows], second.pairs.left[others], products)], True)
     weight = 2 * shared / (np.bincount(first.pairs.left)[left] + np.bincount(second.pairs.left)[right])
     languages = (first.languages[0], second.languages[0])
     return Block(languages, first.left_words, second.left_words, Pairs(left, right, weight))

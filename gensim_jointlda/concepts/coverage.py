@@ -8,7 +8,8 @@ import numpy as np
 
 from ..common.languages import language_code
 from .concept_map import ConceptMap
-from .tables import factorise, fold
+from .tables import factorise
+from .words import fold
 
 
 class Coverage(NamedTuple):

@@ -5,13 +5,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common.stored import Stored, flattened
-from .tables import Pairs, WordPairs, factorise, flipped, fold_all, ranked, select, unique_pairs
+from .tables import Pairs, WordPairs, flipped, unique_pairs, usable
+from .words import Words
 
 Synset = tuple[tuple[str, str], ...]
 Analyses = dict[str, tuple[tuple[str, float], ...]]
@@ -34,27 +34,27 @@ class Block(NamedTuple):
     """Pairs whose ids index two lists of folded words. The lists may repeat words; "" drops a word's pairs."""
 
     languages: tuple[str, str]
-    left_words: Sequence[str]
-    right_words: Sequence[str]
+    left_words: Words
+    right_words: Words
     pairs: Pairs
 
     @classmethod
     def from_columns(cls, columns: WordPairs) -> "Block":
-        (left_words, left), (right_words, right) = factorise(columns.left), factorise(columns.right)
+        (left_words, left), (right_words, right) = Words.of(columns.left).distinct(), Words.of(columns.right).distinct()
         weight = np.ones(len(left)) if columns.weights is None else np.asarray(columns.weights, np.float64)
         if len(wrong := np.flatnonzero(~np.isfinite(weight) | (weight < 0))):
             raise ValueError(
                 f"The pair {columns.left[wrong[0]]!r}, {columns.right[wrong[0]]!r} has the weight {weight[wrong[0]]}. "
                 "Weights are probabilities or counts, so finite and not negative."
             )
-        return cls(columns.languages, fold_all(left_words), fold_all(right_words), Pairs(left, right, weight))
+        return cls(columns.languages, left_words.folded(), right_words.folded(), Pairs(left, right, weight))
 
 
 @dataclass(frozen=True, eq=False)
 class Entries:
     """Never changed once made. Languages without content have no key."""
 
-    words: dict[str, list[str]]  # the words of the pairs, sorted
+    words: dict[str, Words]  # the words of the pairs, sorted
     pairs: dict[tuple[str, str], Pairs]  # keys in alphabetical order; ids index `words`; unique and sorted
     synsets: list[Synset]  # sorted, as are the (language, word) members of each
     analyses: dict[str, Analyses]
@@ -105,7 +105,7 @@ class Entries:
     def all_words(self, language: str) -> list[str]:
         """The sorted words of a language's pairs and synonym sets."""
         members = {word for synset in self.synsets for code, word in synset if code == language}
-        paired = self.words.get(language, [])
+        paired = self.words.get(language, ())
         return sorted(members.union(paired)) if members else list(paired)
 
     def blocks(self) -> list[Block]:
@@ -123,7 +123,7 @@ class Entries:
         )
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        arrays: dict[str, Any] = {f"words.{number}": words for number, words in enumerate(self.words.values())}
+        arrays: dict[str, Any] = {f"words.{number}": list(words) for number, words in enumerate(self.words.values())}
         for number, pairs in enumerate(self.pairs.values()):
             arrays |= {f"{name}.{number}": column for name, column in pairs._asdict().items()}
         forms = self.forms()
@@ -148,31 +148,29 @@ class Entries:
         synsets = _groups(list(zip(members[::2], members[1::2], strict=True)), arrays["synset_sizes"])
         lemmas = list(zip(stored.items("lemmas"), arrays["lemma_weights"].tolist(), strict=True))
         analyses = zip(forms[::2], forms[1::2], _groups(lemmas, arrays["lemma_counts"]), strict=True)
-        return cls(words, pairs, synsets, _gathered_analyses(analyses))
+        return cls({code: Words.of(own) for code, own in words.items()}, pairs, synsets, _gathered_analyses(analyses))
 
 
-def _gathered_pairs(blocks: Iterable[Block]) -> tuple[dict[str, list[str]], dict[tuple[str, str], Pairs]]:
-    columns: dict[str, list[str]] = defaultdict(list)  # the words in use, block after block
+def _gathered_pairs(blocks: Iterable[Block]) -> tuple[dict[str, Words], dict[tuple[str, str], Pairs]]:
+    columns: dict[str, list[Words]] = defaultdict(list)  # the words in use, block after block
 
-    def gather(language: str, words: Sequence[str], ids: np.ndarray) -> np.ndarray:
-        used = np.bincount(ids) > 0
-        places = np.cumsum(used, dtype=np.int32) + (len(columns[language]) - 1)
-        columns[language] += compress(words, used.tolist())
-        return places[ids]
+    def gather(language: str, words: Words, used: np.ndarray) -> np.ndarray:
+        """Add the used words to the language's, and return the place there of each."""
+        places = np.cumsum(used, dtype=np.int32) + (sum(map(len, columns[language])) - 1)
+        columns[language].append(words.take(np.flatnonzero(used)))
+        return places
 
     kept = []
-    for (a, b), left_words, right_words, pairs in blocks:
-        left_kept, right_kept = (np.fromiter(map(bool, words), bool, len(words)) for words in (left_words, right_words))
-        wanted = left_kept[pairs.left] & right_kept[pairs.right] & (pairs.weight > 0)
-        left, right, weight = pairs if wanted.all() else select(pairs, wanted)
-        if len(weight):
-            kept.append((a, b, gather(a, left_words, left), gather(b, right_words, right), weight))
+    for (a, b), left_words, right_words, given in blocks:
+        pairs, left_used, right_used = usable(given, left_words.filled(), right_words.filled())
+        if len(pairs.weight):
+            kept.append((a, b, gather(a, left_words, left_used), gather(b, right_words, right_used), pairs))
     words, ranks = {}, {}
     for language in sorted(columns):
-        words[language], ranks[language] = ranked(columns[language])
+        words[language], ranks[language] = Words.joined(columns[language]).ranked()
     parts = defaultdict(list)
-    for a, b, left, right, weight in kept:
-        pairs = Pairs(ranks[a][left], ranks[b][right], weight)
+    for a, b, left_places, right_places, (left, right, weight) in kept:
+        pairs = Pairs(ranks[a].take(left_places).take(left), ranks[b].take(right_places).take(right), weight)
         parts[min(a, b), max(a, b)].append(pairs if a < b else flipped(pairs))
     return words, {key: unique_pairs(parts[key]) for key in sorted(parts)}
 

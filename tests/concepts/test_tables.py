@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from workbooks import workbook
 
 from gensim_jointlda import ConceptMap
+from gensim_jointlda.concepts.words import Words
 
 EN_ES = ("en", "es")
 ROWS = [("house", "casa"), ("child", "niño"), ("song", "canción"), ("tree", "árbol")]
@@ -19,23 +20,25 @@ def lines(template, rows=ROWS):
     return "".join(template.format(*row, n=n) + "\n" for n, row in enumerate(rows))
 
 
-@given(st.text("abé学 \t\n", max_size=60), st.sampled_from("\t "))
-def test_the_splitter_agrees_with_str_split(text, delimiter):
-    texts, cells, ends = split_cells(text, delimiter)
-    rows = [[texts[cell] for cell in cells[start:end]] for start, end in zip([0, *ends], ends, strict=False)]
-    expected = [line.split(delimiter) for line in text.removesuffix("\n").split("\n")]
-    assert rows == [list(filter(None, row)) if delimiter == " " else row for row in expected]
-    assert texts == sorted(set(texts))
+def split(blocks, delimiter):
+    packed, cells, widths, filled = split_cells(blocks, delimiter)
+    texts, ends = Words(*packed), widths.cumsum()
+    rows = [list(texts.take(cells[end - width : end])) for width, end in zip(widths, ends, strict=True)]
+    assert [cell == 0 for cell in cells] == [text == "" for row in rows for text in row]
+    assert filled.tolist() == [sum(map(bool, row)) for row in rows]
+    return texts, rows
 
 
-def test_the_splitter_sorts_cells_that_start_alike():
-    words = [f"a long start {end}" for end in ("é", "", "zz", "z", "学", "\0")]
-    assert split_cells("\n".join(words), "\t")[0] == ["", *sorted(words)]
+@given(st.lists(st.text("abé学𠀀 \t\n\xa0\u3000", max_size=60), min_size=1, max_size=3), st.sampled_from("\t "))
+def test_the_splitter_agrees_with_str_split(blocks, delimiter):
+    expected = [line.split(delimiter) for block in blocks for line in block.removesuffix("\n").split("\n")]
+    expected = [[cell.strip() for cell in row if cell or delimiter != " "] for row in expected]
+    assert split(blocks, delimiter)[1] == expected
 
 
 def test_the_splitter_grows_its_table():
-    texts, cells, _ = split_cells("\n".join(map(str, list(range(5000)) * 2)), "\t")
-    assert len(texts) == 5001 and [texts[cell] for cell in cells] == list(map(str, range(5000))) * 2
+    texts, rows = split(["\n".join(map(str, list(range(5000)) * 2))], "\t")
+    assert len(texts) == 5001 and rows == [[str(number)] for number in range(5000)] * 2
 
 
 @given(

@@ -1,6 +1,5 @@
 """One reader for each format of dictionary, and the choice among them by a file's content."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from ...common.reading import SPREADSHEETS, content_suffix, decode, read_chunks
 from ..entries import Entries
 from .cedict import is_cedict, read_cedict
+from .cells import CONTENT_LINE
 from .dictd import dictd_index, read_dictd
 from .ding import is_ding, read_ding
 from .japanese import is_edict, read_edict, read_jmdict
@@ -57,7 +57,7 @@ def read_file(
         reader = XML_READERS.get(root, read_tei if "<orth" in head else None)
     else:
         reader = next((reader for is_format, reader in JSON_READERS if is_format(head)), None)
-        lines = list(islice((line[0] for line in re.finditer(r"(?m)^(?!#).*\S.*", head)), HEAD_LINES))
+        lines = list(islice((line[0] for line in CONTENT_LINE.finditer(head)), HEAD_LINES))
         reader = reader or next((reader for is_format, reader in LINE_READERS if is_format(lines)), None)
     if reader is None:
         check_readable(path, head, root)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.reading import read_blocks
 from ..entries import Entries, unnamed
-from ..tables import fold_all
+from ..words import Words
 from .glosses import Glossary, without_brackets
 from .limits import MAX_BYTES
 
@@ -30,7 +30,7 @@ NAME = re.compile(rf"/ *([A-Z][^/,;\s]*(?: [^/,;\s]+)*?)(?: *,| +(?:{PLACE})\b| 
 
 
 def is_cedict(lines: Sequence[str]) -> bool:
-    return 2 * len(list(filter(ENTRY.match, lines))) > len(lines)
+    return 2 * sum(1 for line in lines if "[" in line and ENTRY.match(line)) > len(lines)
 
 
 def read_cedict(path: Path, wanted: Sequence[str], encoding: str | None) -> Entries:
@@ -44,7 +44,7 @@ def read_cedict(path: Path, wanted: Sequence[str], encoding: str | None) -> Entr
             references[number] = REFERENCE.findall(definition)
             senses[number] = CITATION.sub(",", REFERENCE.sub("/", definition) if references[number] else definition)
     definitions = NAME.sub(r"/\1", "\n".join(senses)).split("\n")
-    headwords = fold_all([headword for row in rows for headword in row[:2]])
+    headwords = Words.of([headword for row in rows for headword in row[:2]]).folded()
     entries = np.arange(len(headwords))
     glossary = Glossary(headwords, definitions, references, entries, entries // 2)
     return Entries.build([glossary.block(("zh", "en" if "# CC-CEDICT" in text[:100] else unnamed(1)), max_words=3)])

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..._native.cells import split_cells
 from ..entries import Block
-from ..tables import Pairs, factorise, fold, join, select, unique_pairs
+from ..tables import Pairs, join, select, unique_pairs
+from ..words import Words
 
 MAX_PARTS = 3
 PART_WEIGHT = 0.25
@@ -17,6 +18,7 @@ UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 # What sets a list or a definition apart from one term. "1,000", "c/o" and "f(x)" have none of it, nor has a
 # Chinese saying, whose clauses are longer than words.
 MARKS = re.compile(r"[;；、。（【]|^\w\w?，|，\w\w?(?:，|$)|,\s|\s/\s|(?:^|\s)[(\[{<]\w|^1[.．)]\s*[^\d\s]")
+MARK_CHARACTERS = ";；、。（【，,/([{<.．)"  # Whatever that pattern matches has one of these.
 # In these two patterns a first class holds every character that can start a match, which lets the search skip to it.
 BRACKETS = re.compile(
     r"[(（\[【〔{<](?:(?<=[(（])[^()（）\n]*[)）]|(?<=[\[【〔])[^\[\]【】〔〕\n]*[\]】〕]|(?<=\{)[^{}\n]*\}|(?<=<)[^<>\n]*>)"
@@ -78,7 +80,7 @@ def read_prose(definition: str, script: re.Pattern[str] | None) -> tuple[str, Se
 class Glossary(NamedTuple):
     """Entry `i` gives `headwords[entry_headwords[i]]` the definition `entry_definitions[i]` and its references."""
 
-    headwords: Sequence[str]  # folded
+    headwords: Words  # folded
     definitions: Sequence[str]  # one line each, with no brackets
     references: Sequence[Sequence[str]]
     entry_headwords: np.ndarray
@@ -90,8 +92,8 @@ class Glossary(NamedTuple):
         A headword with no definition borrows that of the word it refers to. One that only phrases translate is also
         paired, more weakly, with their content words.
         """
-        cited = [fold(word) for words in self.references for word in words]
-        headwords, ids = factorise([*self.headwords, *cited])
+        cited = Words.of(word for words in self.references for word in words).folded()
+        headwords, ids = Words.joined([self.headwords, cited]).distinct()
         heads, cited_ids = ids[self.entry_headwords], ids[len(self.headwords) :]
         phrases, definitions, phrase_ids = _phrases(self.definitions)
         rows, found = join(self.entry_definitions, definitions)
@@ -101,7 +103,7 @@ class Glossary(NamedTuple):
 
         lengths = np.fromiter(map(_length, phrases), np.int32, len(phrases))
         translated = np.bincount(pairs.left[lengths[pairs.right] == 1], minlength=len(headwords)) > 0
-        parts = _paired_with_parts(select(pairs, ~translated[pairs.left]), phrases, lengths == 1)
+        parts = _paired_with_parts(select(pairs, ~translated[pairs.left]), list(phrases), lengths == 1)
         both = zip(select(pairs, lengths[pairs.right] <= max_words), parts, strict=True)
         return Block(languages, headwords, phrases, Pairs(*map(np.concatenate, both)))
 
@@ -111,18 +113,18 @@ def _owners(groups: Sequence[Sequence[object]]) -> np.ndarray:
     return np.repeat(np.arange(len(groups)), np.fromiter(map(len, groups), np.int64, len(groups)))
 
 
-def _phrases(definitions: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+def _phrases(definitions: Sequence[str]) -> tuple[Words, np.ndarray, np.ndarray]:
     """The distinct phrases without the words around their meaning, and each occurrence's definition and phrase."""
     text = SEPARATORS.sub("\t", "\n".join(definitions) + "\n")
     english = len(ENGLISH.findall("\n" + text)) > 0.02 * (text.count("\t") + len(definitions))
-    written, cells, ends = split_cells(ALTERNATIVE.sub("\t", text) if english else text, "\t")
-    text = "\n".join(["", *(phrase.strip(PUNCTUATION) for phrase in written), ""]).lower()
+    written, cells, widths, _ = split_cells([ALTERNATIVE.sub("\t", text) if english else text], "\t")
+    text = "\n".join(["", *(phrase.strip(PUNCTUATION) for phrase in Words(*written)), ""]).lower()
     if english:  # In Spanish, "a" belongs to the phrase.
         text = ENGLISH_FILLER.sub("", ENGLISH_OPENING.sub("\n", text))
     trimmed = (line.strip(PUNCTUATION) for line in CHINESE_FILLER.sub("", text).split("\n")[1:-1])
-    phrases, ids = factorise(["" if len(phrase) < 3 and phrase.isdigit() else fold(phrase) for phrase in trimmed])
+    phrases, ids = Words.of("" if len(own) < 3 and own.isdigit() else own for own in trimmed).folded().distinct()
     filled = ids[cells] > 0
-    return phrases, np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))[filled], ids[cells[filled]]
+    return phrases, np.repeat(np.arange(len(widths)), widths)[filled], ids[cells[filled]]
 
 
 def _with_borrowed(pairs: Pairs, citing: np.ndarray, cited: np.ndarray, size: int) -> Pairs:
@@ -142,7 +144,7 @@ def _paired_with_parts(pairs: Pairs, phrases: list[str], is_word: np.ndarray) ->
     parts = [_parts(phrases[number], words) for number in used.tolist()]
     rows, found = join(phrase_ids, _owners(parts))
     right = np.array([word for group in parts for word in group], np.int32)[found]
-    left, right, counts = unique_pairs([Pairs(pairs.left[rows], right, pairs.weight[rows])], np.add)
+    left, right, counts = unique_pairs([Pairs(pairs.left[rows], right, pairs.weight[rows])], add=True)
     return Pairs(left, right, np.minimum(PART_WEIGHT * counts, 1))
 
 

@@ -48,7 +48,7 @@ def read_jmdict(path: Path, wanted: Sequence[str], encoding: str | None) -> Entr
 
 def is_edict(lines: Sequence[str]) -> bool:
     """Whether most lines are a Japanese word, an optional reading in brackets, and glosses between slashes."""
-    rows = [row for line in lines if (row := EDICT_ENTRY.match(line))]
+    rows = [row for line in lines if "/" in line and (row := EDICT_ENTRY.match(line))]
     return 2 * len(rows) > len(lines) and any(JAPANESE.search(row[1]) for row in rows)
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...common.languages import is_language, language_code, language_names
 from ..entries import unnamed
-from ..tables import factorise, fold
+from ..tables import factorise
+from ..words import fold
 from .cells import NUMBER, Cells, Column
 
 SAMPLE_CELLS = 200
@@ -50,7 +51,7 @@ def word_columns(
     for number in range(cells.width):
         column, heading = cells.column(number), headings[number]
         filled = column.ids[column.ids > 0]
-        sample = [column.texts[cell] for cell in filled[:: len(filled) // SAMPLE_CELLS + 1]]
+        sample = list(column.texts.take(filled[:: len(filled) // SAMPLE_CELLS + 1]))
         numeric = 2 * sum(bool(NUMBER.fullmatch(text)) for text in sample) > len(sample)
         if WEIGHT_HEADING.fullmatch(heading):
             weights.insert(0, column)

@@ -36,7 +36,7 @@ XML_FORMATS = {
 
 def check_readable(path: Path, head: str, xml_root: str | None) -> None:
     """Raise if the file that starts with `head` is in one of these formats, or is any other XML."""
-    start = COMMENT.sub("", head)[:START_CHARACTERS]
+    start = (COMMENT.sub("", head) if "#" in head else head)[:START_CHARACTERS]
     found = [(kind, remedy) for pattern, kind, remedy in SIGNATURES if re.search(pattern, start, re.MULTILINE)]
     if xml_root:
         found = [XML_FORMATS.get(xml_root, (f"XML (<{xml_root}>), but not TEI, TBX, TMX or JMdict", AS_PAIRS))]

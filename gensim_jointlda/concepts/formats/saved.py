@@ -15,7 +15,8 @@ from ...common.languages import language_code
 from ...common.reading import SPREADSHEETS, content_suffix
 from ...common.writing import without_guard, write_csv
 from ..entries import IDENTIFIER, Block, Entries
-from ..tables import WordPairs, fold
+from ..tables import WordPairs
+from ..words import fold
 from .cells import Cells
 from .layout import parse_weights
 
@@ -67,8 +68,8 @@ def _rows(languages: Sequence[str], entries: Entries) -> Iterator[list[object]]:
         return [*(words.get(language, "") for language in languages), 1 if weight == 1 else weight, group]
 
     for (a, b), left_words, right_words, pairs in entries.blocks():
-        for left, right, weight in zip(*(column.tolist() for column in pairs), strict=True):
-            yield row({a: left_words[left], b: right_words[right]}, weight)
+        columns = left_words.take(pairs.left), right_words.take(pairs.right), pairs.weight.tolist()
+        yield from (row({a: left, b: right}, weight) for left, right, weight in zip(*columns, strict=True))
     for number, synset in enumerate(entries.synsets, 1):
         name = dict(synset).get(IDENTIFIER, f"#{number}")
         yield from (row({code: word}, group=f"set {name}") for code, word in synset if code != IDENTIFIER)

@@ -1,7 +1,7 @@
 """Dictionaries with a row for each entry: word pairs, tables of several languages, and glossaries."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +10,10 @@ import numpy as np
 from ...common.tables import find_header, leave_out_sheet
 from .. import wylie
 from ..entries import Block, Entries, is_unnamed
-from ..tables import Pairs, fold_all, join, not_plain
+from ..tables import Pairs, join
+from ..words import Words
 from .cells import Cells, Column, read_cells
-from .glosses import MARKS, Glossary, listed, read_prose
+from .glosses import MARK_CHARACTERS, MARKS, Glossary, listed, read_prose
 from .layout import is_header, no_pairs, word_columns
 from .limits import MAX_COLUMNS
 from .saved import is_saved_header, read_saved
@@ -26,9 +27,9 @@ class Terms(NamedTuple):
 
     language: str
     column: Column
-    words: list[str]
+    words: Words
     owners: np.ndarray
-    listing_share: float  # of its rows, those that hold more than one plain term
+    listing: np.ndarray  # the rows that hold more than one plain term
 
 
 def read_table(path: Path, wanted: Sequence[str], encoding: str | None = None) -> Entries:
@@ -66,38 +67,41 @@ def _entries(path: Path, cells: Cells, header: Sequence[str], wanted: Sequence[s
     columns, weights = word_columns(path, cells, header, wanted)
     blocks = []
     for first, second in combinations([_terms(*column, wanted) for column in columns], 2):
-        headwords, definitions = sorted((first, second), key=lambda terms: terms.listing_share)
+        headwords, definitions = sorted((first, second), key=lambda terms: len(terms.listing))
         if first.language == second.language:
             continue
-        if weights is None and definitions.listing_share >= GLOSSARY_SHARE:
+        if weights is None and len(definitions.listing) / len(cells) >= GLOSSARY_SHARE:
             blocks += _glossary(headwords, definitions)
         else:
-            blocks.append(_paired(first, second, np.ones(len(cells)) if weights is None else weights))
+            blocks += _paired(first, second, np.broadcast_to(1.0, len(cells)) if weights is None else weights)
     return Entries.build(blocks)
 
 
 def _terms(language: str, column: Column, wanted: Sequence[str]) -> Terms:
-    words, owners = list(column.texts), []
-    listing = np.zeros(len(words), bool)
-    for cell in not_plain(words):
-        if MARKS.search(words[cell]) and (terms := listed(words[cell])):
-            listing[cell], words[cell] = True, terms[0]
-            words += terms[1:]
-            owners += [cell] * (len(terms) - 1)
+    marked = column.texts.containing(MARK_CHARACTERS)
+    found = zip(marked.tolist(), column.texts.take(marked), strict=True)
+    lists = {cell: terms for cell, text in found if MARKS.search(text) and (terms := listed(text))}
+    words, owners, listing = column.texts, np.arange(len(column.texts), dtype=np.int32), np.zeros(0, int)
+    if lists:
+        cells, further = np.array(list(lists)), [terms[1:] for terms in lists.values()]
+        firsts = words.replaced(cells, (terms[0] for terms in lists.values()))
+        words = Words.joined([firsts, Words.of(chain.from_iterable(further))])
+        owners = np.concatenate([owners, cells.repeat(list(map(len, further)))], dtype=np.int32)
+        listing = np.flatnonzero((np.bincount(cells, minlength=len(firsts)) > 0).take(column.ids))
     if wylie.LANGUAGE in wanted and (language == wylie.LANGUAGE or is_unnamed(language)) and wylie.is_wylie(words):
-        language, words = wylie.LANGUAGE, wylie.to_tibetan(words)
-    return Terms(
-        language, column, fold_all(words), np.r_[: len(listing), np.array(owners, int)], listing[column.ids].mean()
-    )
+        language, words = wylie.LANGUAGE, Words.of(wylie.to_tibetan(words))
+    return Terms(language, column, words.folded(), owners, listing)
 
 
-def _paired(first: Terms, second: Terms, weights: np.ndarray) -> Block:
+def _paired(first: Terms, second: Terms, weights: np.ndarray) -> list[Block]:
+    """The first terms of all rows, and every two terms of the rows that have lists."""
     pairs = Pairs(first.column.ids, second.column.ids, weights)
-    if len(first.words) + len(second.words) > len(first.column.texts) + len(second.column.texts):
-        rows, left = join(pairs.left, first.owners)
-        kept, right = join(pairs.right[rows], second.owners)
-        pairs = Pairs(left[kept], right, weights[rows[kept]])
-    return Block((first.language, second.language), first.words, second.words, pairs)
+    block = Block((first.language, second.language), first.words, second.words, pairs)
+    if not len(listing := np.union1d(first.listing, second.listing)):
+        return [block]
+    rows, left = join(pairs.left[listing], first.owners)
+    kept, right = join(pairs.right[listing][rows], second.owners)
+    return [block, block._replace(pairs=Pairs(left[kept], right, weights[listing][rows[kept]]))]
 
 
 def _glossary(headwords: Terms, definitions: Terms) -> list[Block]:
@@ -109,4 +113,4 @@ def _glossary(headwords: Terms, definitions: Terms) -> list[Block]:
     if script is None:
         return [block]
     weaker = block.pairs._replace(weight=STEM_WEIGHT * block.pairs.weight)
-    return [block, block._replace(left_words=list(map(wylie.stem, block.left_words)), pairs=weaker)]
+    return [block, block._replace(left_words=Words.of(map(wylie.stem, block.left_words)), pairs=weaker)]

@@ -21,7 +21,7 @@ QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
 
 def sql_table(path: Path) -> str | None:
     """The name of the table if this is a MySQL dump."""
-    found = re.search(rb"(?:CREATE TABLE|INSERT INTO) `(\w+)`", next(read_chunks(path), b""))
+    found = re.search(rb"`(?:(?<=CREATE TABLE `)|(?<=INSERT INTO `))(\w+)`", next(read_chunks(path), b""))
     return found[1].decode() if found else None
 
 

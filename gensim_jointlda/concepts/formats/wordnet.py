@@ -8,7 +8,7 @@ from pathlib import Path
 from ...common.languages import language_code
 from ...common.tables import read_rows
 from ..entries import IDENTIFIER, Entries, unnamed
-from ..tables import fold
+from ..words import fold
 from .limits import MAX_BYTES
 
 IDENTITY = re.compile(r"\d{8}-[a-z]")
