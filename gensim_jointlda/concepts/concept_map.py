@@ -1,7 +1,6 @@
 """ConceptMap: which words of several languages can express the same concept."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,11 +17,11 @@ import numpy as np
 from ..common.atomic import FilePath
 from ..common.languages import language_code, language_codes
 from .alignment import THRESHOLD, aligned_pairs, to_segments
-from .entries import IDENTIFIER, Analyses, Block, Entries
+from .entries import IDENTIFIER, Analyses, Block, Entries, Lookup
 from .files import Source, read_sources
 from .formats.saved import write_saved
 from .naming import Samples
-from .tables import Pairs, WordPairs, flipped, join, select, unique_pairs
+from .tables import Pairs, WordPairs, flipped, join, unique_pairs
 from .words import Words, fold
 from .wylie import in_script
 
@@ -164,19 +163,16 @@ class ConceptMap:
 
     def weighted_pairs(self, source: str, target: str) -> list[tuple[str, str, float]]:
         """As `pairs`, with each pair's weight."""
-        _, sources, targets, pairs = self._between(source, target)
+        _, sources, targets, pairs = self.block(source, target)
         left, right = np.array(list(sources), object)[pairs.left], np.array(list(targets), object)[pairs.right]
         return list(zip(left.tolist(), right.tolist(), pairs.weight.tolist(), strict=True))
 
     def translations(self, word: str, source: str, target: str) -> list[str]:
         """The translations of a word, the heaviest first and then alphabetically."""
-        _, sources, targets, pairs = self._between(source, target)
-        for key in (fold(word), _phrase(fold(word))):
-            position = bisect_left(sources, key)
-            if position < len(sources) and sources[position] == key:
-                found = select(pairs, slice(*pairs.left.searchsorted(np.array([position, position + 1], np.int32))))
-                return [targets[right] for right in found.right[np.argsort(-found.weight, kind="stable")]]
-        return []
+        if (source, target) not in self._lookups:
+            self._lookups[source, target] = Lookup.of(self.block(source, target))
+        lookup, key = self._lookups[source, target], fold(word)
+        return lookup.translations(key) or (lookup.translations(_phrase(key)) if "_" in key else [])
 
     def merge(self, *others: "ConceptMap") -> "ConceptMap":
         """The union with other maps, also written `a | b`. A pair that several have keeps its largest weight."""
@@ -198,8 +194,8 @@ class ConceptMap:
                 f"A pivot through {via!r} needs it and two more languages, but the map has {self.languages}. "
                 "Merge two dictionaries that share it first."
             )
-        blocks = [self._between(a, b) for a, b in combinations(others, 2)]
-        blocks += [_joined(self._between(a, via), self._between(b, via)) for a, b in combinations(others, 2)]
+        blocks = [self.block(a, b) for a, b in combinations(others, 2)]
+        blocks += [_joined(self.block(a, via), self.block(b, via)) for a, b in combinations(others, 2)]
         return self._of(others, Entries.build(blocks, (), (form for form in self._entries.forms() if form[0] != via)))
 
     def swapped(self) -> "ConceptMap":
@@ -280,8 +276,12 @@ class ConceptMap:
     def _directions(self) -> dict[tuple[str, str], Block]:
         return {}
 
-    def _between(self, source: str, target: str) -> Block:
-        """All pairs from one language to another, sorted by source word, with synonym sets spelled out."""
+    @cached_property
+    def _lookups(self) -> dict[tuple[str, str], Lookup]:
+        return {}
+
+    def block(self, source: str, target: str) -> Block:
+        """`weighted_pairs` as two lists of distinct words and arrays of indices into them."""
         a, b = language_codes((source, target))
         if (a, b) not in self._directions:
             entries = self._entries

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -48,6 +49,29 @@ class Block(NamedTuple):
                 "Weights are probabilities or counts, so finite and not negative."
             )
         return cls(columns.languages, left_words.folded(), right_words.folded(), Pairs(left, right, weight))
+
+
+class Lookup(NamedTuple):
+    """One direction's pairs as plain lists. Word `i` has the translations from `starts[i]` to `starts[i + 1]`."""
+
+    words: list[str]
+    starts: list[int]
+    targets: list[str]
+
+    @classmethod
+    def of(cls, block: Block) -> "Lookup":
+        """The block's words and pairs are sorted."""
+        left, right, weight = block.pairs
+        starts = np.append(0, np.bincount(left, minlength=len(block.left_words)).cumsum())
+        targets = np.array(list(block.right_words), object)[right[np.lexsort((-weight, left))]]
+        return cls(list(block.left_words), starts.tolist(), targets.tolist())
+
+    def translations(self, word: str) -> list[str]:
+        """The heaviest come first."""
+        place = bisect_left(self.words, word)
+        return (
+            self.targets[self.starts[place] : self.starts[place + 1]] if word in self.words[place : place + 1] else []
+        )
 
 
 @dataclass(frozen=True, eq=False)
