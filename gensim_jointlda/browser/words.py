@@ -48,7 +48,7 @@ class Vocabulary:
 
     def numbers_of(self, tokens: list[str | None]) -> np.ndarray:
         """The page's number for each token's word, or -1."""
-        ids = np.array([self._token_ids.get(token, -1) for token in tokens], np.int64)
+        ids = np.array([-1 if token is None else self._token_ids.get(token, -1) for token in tokens], np.int64)
         return np.append(self.numbers[self._word_of_token], -1)[ids]
 
     def page_counts(self, bags: sparse.csr_array) -> sparse.csr_array:

@@ -11,13 +11,13 @@ from typer import Option
 
 from ..common.progress import progress_bar
 from ..common.writing import write_json_lines
-from .options import ModelPath, Sources, check_output, load_model, option_groups
+from .options import ModelPath, Sources, check_output, load_result, option_groups
 from .reading import Reading
 from .train import reads_dates
 
 if TYPE_CHECKING:
-    from ..models import JointLdaModel
     from ..text import Document
+    from ..topics.result import Result
 
 BATCH = 2048
 DECIMALS = 8
@@ -39,8 +39,8 @@ def infer(
     """
     if out:
         check_output(out, [model, *sources])
-    loaded = load_model(model)
-    dates = any(reads_dates(prior.settings["formula"]) for prior in loaded.result.priors if prior.kind == "prevalence")
+    loaded = load_result(model)
+    dates = any(reads_dates(prior.settings["formula"]) for prior in loaded.priors if prior.kind == "prevalence")
     documents = chain.from_iterable(reading.for_model(loaded, sources).each(sources, dates))
     with_language = len(sources) > 1 or Path(sources[0]).exists()
     counted = progress_bar(documents, "Inferring", " documents")
@@ -48,12 +48,14 @@ def infer(
 
 
 def _rows(
-    model: "JointLdaModel", documents: Iterable["Document"], with_language: bool, labels: bool, references: int
+    model: "Result", documents: Iterable["Document"], with_language: bool, labels: bool, references: int
 ) -> Iterator[Any]:
     from ..text.documents import language_of
-    from ..topics.super_topics import super_topic_weights
+    from ..topics.labels import predict_labels
+    from ..topics.references import predict_references
+    from ..topics.super_topics import infer_super_topics, super_topic_weights
 
-    stream, only = iter(documents), model.languages[0] if len(model.languages) == 1 else None
+    stream, only = iter(documents), model.language(None) if len(model.languages) == 1 else None
     while batch := list(islice(stream, BATCH)):
         languages = [document.language or only or language_of(document) for document in batch]
         rows: list[dict[str, Any]] = [{"id": document.id} for document in batch]
@@ -65,10 +67,10 @@ def _rows(
             chosen = [replace(document, tokens=list(tokens)) for document, tokens in pairs]
             mixtures = model.infer(chosen, language).astype(float).round(DECIMALS)
             columns: dict[str, list[Any]] = {"language": [language] * len(places)} if with_language else {}
-            columns |= {"label": model.predict_labels(chosen, language)} if labels else {}
-            columns |= {"references": model.predict_references(chosen, language, references)} if references else {}
-            if super_topic_weights(model.result) is not None:
-                columns["super_topics"] = model.infer_super_topics(chosen, language).round(DECIMALS).tolist()
+            columns |= {"label": predict_labels(model, chosen, language)} if labels else {}
+            columns |= {"references": predict_references(model, chosen, language, references)} if references else {}
+            if super_topic_weights(model) is not None:
+                columns["super_topics"] = infer_super_topics(model, chosen, language).round(DECIMALS).tolist()
             for name, values in (columns | {"topics": mixtures.tolist()}).items():
                 for place, value in zip(places, values, strict=True):
                     rows[place][name] = value

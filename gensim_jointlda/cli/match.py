@@ -82,7 +82,7 @@ def match(
     if out and indexing.save_index and out.resolve() == indexing.save_index.resolve():
         raise ValueError(f"--out and --save-index both name {out}. Give each a file of its own.")
     loaded = load_model(model)
-    corpora = reading.for_model(loaded, sources).by_language(sources, dates=indexing.window is not None)
+    corpora = reading.for_model(loaded.result, sources).by_language(sources, dates=indexing.window is not None)
     if len(corpora) != 2:
         raise ValueError(f"Matching needs two languages, as in zh=PATH en=PATH, but got {', '.join(corpora)}.")
     matcher = (

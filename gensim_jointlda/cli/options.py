@@ -16,6 +16,7 @@ from ..common.languages import language_code
 
 if TYPE_CHECKING:
     from ..models import JointLdaModel
+    from ..topics.result import Result
 
 SOURCES_HELP = "Documents: a folder or a file. Without LANG=, the source must name each document's language."
 ModelPath = Annotated[Path, Argument(metavar="MODEL", help="A model that `jointlda train` saved.")]
@@ -85,7 +86,18 @@ def _paths(inputs: Iterable[str | Path]) -> Iterator[Path]:
 def load_model(path: Path, mapped: bool = True) -> "JointLdaModel":
     from ..models import JointLdaModel
 
-    if not path.exists():
-        raise FileNotFoundError(f"There is no model {path}. The first argument is a file that `jointlda train` saved.")
-    loaded = JointLdaModel.load(path, mmap="r" if mapped else None)
+    loaded = JointLdaModel.load(_existing(path), mmap="r" if mapped else None)
     return loaded if isinstance(loaded, JointLdaModel) else loaded.model  # A view saves its whole model.
+
+
+def load_result(path: Path) -> "Result":
+    """What a saved model knows, for the commands that need not wait for gensim."""
+    from ..topics import storage
+
+    return storage.load_result(_existing(path))
+
+
+def _existing(model: Path) -> Path:
+    if not model.exists():
+        raise FileNotFoundError(f"There is no model {model}. The first argument is a file that `jointlda train` saved.")
+    return model

@@ -14,6 +14,7 @@ from .options import Encoding, comma_separated, split_language, split_source
 if TYPE_CHECKING:
     from ..models import JointLdaModel
     from ..text import Documents
+    from ..topics.result import Result
 
 CHECKED_DOCUMENTS = 100
 
@@ -98,13 +99,13 @@ class Reading:
         """`by_language`, where a model of one language needs no LANG=."""
         if len(model.languages) == 1 and not (self.language or self.detect_language):
             sources = [source if split_source(source)[0] else f"{model.languages[0]}={source}" for source in sources]
-        return self.for_model(model, sources).by_language(sources, dates)
+        return self.for_model(model.result, sources).by_language(sources, dates)
 
-    def for_model(self, model: "JointLdaModel", sources: Sequence[str]) -> "Reading":
+    def for_model(self, model: "Result", sources: Sequence[str]) -> "Reading":
         """These options, with detection choosing among the model's languages. Raises if the sources' are exchanged."""
         from ..text.mislabelling import watched
 
-        saved = {code: own.function_words for code, own in model.preparations.items() if own}
+        saved = {code: part.preparation.function_words for code, part in model.languages.items() if part.preparation}
         for source, documents in zip(sources, self.each(sources), strict=True):
             if (language := split_source(source)[0]) in saved and len(saved) > 1:
                 contents = (document.content for document in islice(documents, CHECKED_DOCUMENTS))

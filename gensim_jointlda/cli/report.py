@@ -23,12 +23,11 @@ def print_model(model: "JointLdaModel") -> None:
         linked = model.concepts is not None and len(model.languages) > 1
         size = str(coverage) if linked else f"{coverage.words:,} words and {coverage.tokens:,} tokens"
         print(f"{language}: {len(lengths):,} documents{empty}; {size}")
-    print(*topic_lines(model, WORDS), sep="\n")
+    print(*topic_lines(model.result, WORDS), sep="\n")
 
 
-def topic_lines(model: "JointLdaModel", words: int) -> Iterator[str]:
+def topic_lines(result: "Result", words: int) -> Iterator[str]:
     """Yield a block for each topic, with a line for each language: its share of that language's text, and its words."""
-    result = model.result
     sizes, shares, has, agreement = (
         result.topic_sizes(),
         result.topic_shares(),
@@ -36,7 +35,7 @@ def topic_lines(model: "JointLdaModel", words: int) -> Iterator[str]:
         result.topic_agreement(),
     )
     languages, has_glosses = list(result.languages), False
-    for topic, name in enumerate(model.topic_names):
+    for topic, name in enumerate(result.topic_names):
         own = [language for language, present in zip(languages, has[topic], strict=True) if present]
         facts = [f"{sizes[topic]:.1%} of tokens"]
         facts += [f"only in {', '.join(own)}"] * (len(own) < len(languages))
@@ -82,11 +81,11 @@ def _word_lines(result: "Result", topic: int, words: int) -> dict[str, list[str]
     return lines
 
 
-def topic_records(model: "JointLdaModel", words: int) -> list[dict[str, Any]]:
+def topic_records(result: "Result", words: int) -> list[dict[str, Any]]:
     """Describe each topic as JSON values."""
     from ..shaping import topic_titles
+    from ..topics.top_words import top_concepts
 
-    result = model.result
     titles = topic_titles(result)
     sizes, shares, has, agreement = (
         result.topic_sizes(),
@@ -114,9 +113,9 @@ def topic_records(model: "JointLdaModel", words: int) -> list[dict[str, Any]]:
                 language: [{"word": word, "gloss": gloss} for word, gloss in result.glosses(topic, language, words)]
                 for language in result.gloss_languages(topic)
             },
-            "concepts": [{"words": row, "weight": weight} for row, weight in model.show_concepts(topic, words)],
+            "concepts": [{"words": row, "weight": weight} for row, weight in top_concepts(result, topic, words)],
         }
-        for topic, name in enumerate(model.topic_names)
+        for topic, name in enumerate(result.topic_names)
     ]
 
 

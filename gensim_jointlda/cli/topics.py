@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import ModelPath, load_model
+from .options import ModelPath, load_result
 from .report import WORDS, topic_lines, topic_records
 
 
@@ -15,7 +15,7 @@ def topics(
     as_json: Annotated[bool, Option("--json", help="Print a JSON array, with weights.")] = False,
 ) -> None:
     """Print a model's topics, with the languages side by side."""
-    loaded = load_model(model)
+    loaded = load_result(model)
     if as_json:
         print(json.dumps(topic_records(loaded, words), ensure_ascii=False))
     else:

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 import numpy as np
-import smart_open
 
 from .atomic import FilePath, atomic_open, open_replaceable
+from .compression import open_file
 
 MAGIC = b"JOINTLDA"
 PREFIX = struct.Struct("<8sQI")  # magic, header length, header checksum
@@ -57,7 +57,7 @@ def read_arrays(
         raise ValueError(f"mmap must be None, 'r' or 'c', not {mmap!r}.")
     with open(path, "rb", opener=open_replaceable) as raw:
         plain = raw.peek(len(MAGIC)).startswith(MAGIC)  # Whatever the file has been renamed to.
-        with raw if plain else smart_open.open(Path(path).absolute(), "rb") as stream:
+        with raw if plain else open_file(Path(path), "rb") as stream:
             header = _read_header(stream, path, kind)
             _check_header(header, path, kind, version)
             size = header["size"]

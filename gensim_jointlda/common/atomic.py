@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-import smart_open
+from .compression import open_file
 
 FilePath = str | os.PathLike[str]
 WINDOWS = sys.platform == "win32"
@@ -37,7 +37,7 @@ def atomic_open(path: FilePath, mode: str = "wb", **options: Any) -> Iterator[IO
     target = Path(path).resolve()
     partial = target.with_name(f".{uuid.uuid4().hex}.partial{Path(path).suffix}")
     try:
-        with smart_open.open(partial, mode, **options) as stream:
+        with open_file(partial, mode, **options) as stream:
             if target.exists():
                 partial.chmod(target.stat().st_mode)
             yield stream

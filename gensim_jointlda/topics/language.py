@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gensim import matutils
-from gensim.corpora import Dictionary
 from scipy import sparse
 
 from ..arrays.kernels import padded
@@ -15,7 +13,10 @@ from ..common.arrays import share_of, shares
 from ..concepts import Coverage, fold
 from ..text import Preparation
 from ..text.limits import Limits
-from .vocabulary import copy_dictionary
+from .vocabulary import Vocabulary, copy_dictionary
+
+if TYPE_CHECKING:
+    from gensim.corpora import Dictionary
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class LanguageResult:
     probabilities are padded with zeros to whole vectors.
     """
 
-    dictionary: Dictionary
+    dictionary: "Dictionary | Vocabulary"
     words: list[str]
     terms: list[str]
     frequencies: np.ndarray  # (words,)
@@ -45,7 +46,7 @@ class LanguageResult:
 
     @classmethod
     def untrained(
-        cls, dictionary: Dictionary, words: list[str], topics: int, boosts: sparse.csr_array | None
+        cls, dictionary: "Dictionary", words: list[str], topics: int, boosts: sparse.csr_array | None
     ) -> "LanguageResult":
         """Make a language with no documents yet, whose topics are uniform."""
         background = padded(np.full(topics, 1 / len(words)))
@@ -58,7 +59,7 @@ class LanguageResult:
         )
 
     @cached_property
-    def id2word(self) -> Dictionary:
+    def id2word(self) -> "Dictionary":
         """The copy that users get. They may filter or extend it, and the kernels trust the ids in `dictionary`."""
         return copy_dictionary(self.dictionary, "the model")
 
@@ -127,5 +128,7 @@ class LanguageResult:
 
     def top_terms(self, topic: int, topn: int) -> list[tuple[str, float]]:
         """Return a topic's likeliest terms, with their probabilities."""
+        from gensim import matutils
+
         column = np.asarray(self.term_topics[:, topic])
         return [(self.terms[term], column[term]) for term in matutils.argsort(column, topn, reverse=True)]

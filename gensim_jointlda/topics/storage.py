@@ -9,8 +9,10 @@ import numpy as np
 
 from ..arrays.kernels import width_of
 from ..arrays.topic_tables import SparseTable, Table
+from ..common.array_file import MALFORMED, damaged, read_arrays
+from ..common.atomic import FilePath
 from ..common.languages import language_codes
-from ..common.options import MOST_TOPICS, whole
+from ..common.options import MOST_TOPICS, whole, worker_count
 from ..common.stored import LARGEST, Stored, flattened
 from ..concepts import ConceptMap, Coverage
 from ..encoders import Encoder
@@ -22,7 +24,7 @@ from ..text.limits import Limits
 from .language import LanguageResult
 from .result import Result, checked_names
 from .settings import InferenceOptions, Settings
-from .vocabulary import dictionary_of
+from .vocabulary import Vocabulary
 
 KIND = "model"
 FORMAT_VERSION = 2
@@ -101,6 +103,16 @@ def result_from_arrays(meta: Mapping[str, Any], arrays: Arrays) -> Result:
     return replace(result, stability=stability, num_topics_reason=reason)
 
 
+def load_result(path: FilePath) -> Result:
+    """Map a model's file for use on every core, without the gensim class around it."""
+    meta, arrays = read_arrays(path, KIND, FORMAT_VERSION, "r")
+    try:
+        result = result_from_arrays(meta, arrays)
+    except MALFORMED as error:
+        raise damaged(path, ValueError(f"{type(error).__name__}: {error}")) from error
+    return replace(result, options=result.options._replace(workers=worker_count(None)))
+
+
 def _migrated(meta: Mapping[str, Any]) -> Mapping[str, Any]:
     if "format" in meta:
         return meta
@@ -108,6 +120,8 @@ def _migrated(meta: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _prior(meta: Mapping[str, Any], stored: Stored) -> DocumentPrior:
+    from ..priors import languages, pachinko, prevalence, references  # noqa: F401 (Each adds its kind.)
+
     if meta["kind"] not in DocumentPrior.kinds:
         raise ValueError(
             f"it has a document prior of the kind {meta['kind']!r}; if that is yours, import its class first"
@@ -150,7 +164,7 @@ def _language_from_arrays(meta: Mapping[str, Any], stored: Stored, topics: int) 
     words, analysed = stored.items("words"), "terms" in stored
     terms = stored.items("terms") if analysed else words
     stored.require(words and terms, "words")
-    dictionary = dictionary_of(words)
+    dictionary = Vocabulary(words)
     for name, count in zip(COUNTS, meta["counts"], strict=True):
         setattr(dictionary, name, whole(name, count, 0))
     for name in filter(stored.__contains__, ("dfs", "cfs")):

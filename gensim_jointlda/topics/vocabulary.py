@@ -3,17 +3,38 @@
 import copy
 from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import Any
-
-from gensim.corpora import Dictionary, HashDictionary
+from typing import TYPE_CHECKING, Any
 
 from ..arrays.bags import MOST_WORDS
+
+if TYPE_CHECKING:
+    from gensim.corpora import Dictionary
 
 UNUSED = "<unused {}>"
 
 
-def copy_dictionary(id2word: Any, name: str) -> Dictionary:
+class Vocabulary(dict[int, str]):
+    """The words in order, with the attributes of a `Dictionary`. A loaded model has these, and so needs no gensim."""
+
+    def __init__(self, words: Sequence[str] = ()) -> None:
+        super().__init__(enumerate(words))
+        self.token2id = dict(zip(words, self, strict=True))
+        if len(self.token2id) < len(words):
+            repeated = next(word for number, word in enumerate(words) if self.token2id[word] != number)
+            raise ValueError(f"id2word gives {repeated!r} more than one id. Give each word one.")
+        self.dfs: dict[int, int] = {}
+        self.cfs: dict[int, int] = {}
+        self.num_docs = self.num_pos = self.num_nnz = 0
+
+    @property
+    def id2token(self) -> dict[int, str]:
+        return self
+
+
+def copy_dictionary(id2word: Any, name: str) -> "Dictionary":
     """Copy any mapping of ids to words into a `Dictionary` whose `id2token` is complete and in order."""
+    from gensim.corpora import Dictionary, HashDictionary
+
     if isinstance(id2word, Dictionary):
         known = {number: word for word, number in id2word.token2id.items()}
     elif isinstance(id2word, HashDictionary):
@@ -32,29 +53,27 @@ def copy_dictionary(id2word: Any, name: str) -> Dictionary:
             f"Word ids must run from 0 to at most {MOST_WORDS - 1:,}. Call compactify() on the Dictionary."
         )
     dictionary = dictionary_of([str(known.get(number, UNUSED.format(number))) for number in range(max(known) + 1)])
-    if isinstance(id2word, Dictionary):
+    if isinstance(id2word, Dictionary | Vocabulary):
         for statistic in ("dfs", "cfs", "num_docs", "num_pos", "num_nnz"):
             setattr(dictionary, statistic, copy.copy(getattr(id2word, statistic)))
     return dictionary
 
 
-def dictionary_of(words: Sequence[str]) -> Dictionary:
+def dictionary_of(words: Sequence[str]) -> "Dictionary":
     """Number the words in order."""
-    dictionary = Dictionary()
-    dictionary.id2token = dict(enumerate(words))
-    dictionary.token2id = dict(zip(words, dictionary.id2token, strict=True))
-    if len(dictionary.token2id) < len(words):
-        repeated = next(word for number, word in enumerate(words) if dictionary.token2id[word] != number)
-        raise ValueError(f"id2word gives {repeated!r} more than one id. Give each word one.")
+    from gensim.corpora import Dictionary
+
+    dictionary, vocabulary = Dictionary(), Vocabulary(words)
+    dictionary.id2token, dictionary.token2id = dict(vocabulary), vocabulary.token2id
     return dictionary
 
 
-def numbered_words(size: int) -> Dictionary:
+def numbered_words(size: int) -> "Dictionary":
     """Stand in for a missing `id2word`, as in gensim."""
     return dictionary_of(list(map(str, range(size))))
 
 
-def words_of(dictionary: Dictionary) -> list[str]:
+def words_of(dictionary: "Dictionary | Vocabulary") -> list[str]:
     """List the words in the order of their ids."""
     return list(dictionary.id2token.values())
 

@@ -143,7 +143,7 @@ for arguments in ["--help"], ["topics", {str(saved)!r}], ["infer", {str(saved)!r
     app(arguments, standalone_mode=False)
     print(*sorted({{"gensim", "spacy"}} & sys.modules.keys()), file=sys.stderr)"""
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert result.stderr.split("\n")[:3] == ["", "gensim", "gensim"]
+    assert result.stderr.split("\n")[:3] == ["", "", ""]
 
 
 @pytest.mark.parametrize(

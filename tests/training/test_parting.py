@@ -112,9 +112,9 @@ def test_a_topic_of_one_language_is_marked_and_glossed(two):
     assert two.show_glosses(topic, "es", 3) == [
         (word("en", "X", rank), word("es", "X", rank) if rank < 2 else None) for rank in range(3)
     ]
-    block = "\n".join(topic_lines(two, 3)).split("\nTopic ")[topic + 1]
+    block = "\n".join(topic_lines(two.result, 3)).split("\nTopic ")[topic + 1]
     assert "only in en" in block and f"[{word('es', 'X', 0)}]" in block and " 0.0%" in block
-    record = json.loads(json.dumps(topic_records(two, 3)[topic], allow_nan=False))
+    record = json.loads(json.dumps(topic_records(two.result, 3)[topic], allow_nan=False))
     assert (record["languages"], record["agreement"], record["words"]["es"]) == (["en"], None, [])
     assert all(list(row) == ["en"] for row, _ in two.show_concepts(topic))
 
@@ -124,7 +124,7 @@ def test_a_model_of_one_language_glosses_with_its_dictionary():
         {"en": texts_about("en", "AB")}, dictionary(("en", "es"), "AB"), num_topics=3, random_state=0
     )
     assert np.isnan(model.topic_agreement()).all()
-    assert f"[{word('es', 'A', 0)}]" in "\n".join(topic_lines(model, 3))
+    assert f"[{word('es', 'A', 0)}]" in "\n".join(topic_lines(model.result, 3))
 
 
 def test_each_language_shows_its_own_likeliest_words(two):
