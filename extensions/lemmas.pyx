@@ -17,6 +17,7 @@ MAGIC = b"SMFC1"
 cdef enum:
     LONGEST = 1024  # In bytes.
     BLOCK = 8  # Records between two that are spelled out.
+    RECENT = 1 << 15  # Forms that are kept as strings. The rules ask about one form several times.
     SAME_LEMMA = 254
     WHOLE_LEMMA = 255
 
@@ -91,6 +92,7 @@ cdef struct Restart:
 
 
 @cython.final
+@cython.auto_pickle(False)
 cdef class LemmaTable:
     """The lemma of each form in the decompressed `data`. Raises a ValueError if they are in another format."""
 
@@ -99,9 +101,11 @@ cdef class LemmaTable:
     cdef uint8_t[::1] spelled
     cdef Restart[::1] restarts
     cdef uint64_t[::1] marks  # Each form sets two bits of one, so that most other words need no search.
+    cdef list recent
 
     def __init__(self, bytes data):
         cdef Reader reader
+        self.recent = [None] * (2 * RECENT)
         if not data.startswith(MAGIC) or not len(MAGIC) < len(data) < 2**31:
             raise ValueError("The table of lemmas is in an unknown format.")
         self.data, self.is_backwards = data, data[len(MAGIC)] & 1
@@ -135,11 +139,15 @@ cdef class LemmaTable:
     cdef inline uint64_t* mark(self, uint64_t code) noexcept nogil:
         return &self.marks[(code >> 12) & (self.marks.shape[0] - 1)]
 
-    def get(self, str form not None, default=None):
+    def get(self, word, default=None):
         """The lemma of a form with the same capitals."""
+        cdef str form = word if type(word) is str else str(word)
         cdef Word wanted
         cdef Reader reader
         cdef const char* text
+        cdef Py_ssize_t slot = 2 * (hash(form) & (RECENT - 1))
+        if form == <str>self.recent[slot]:
+            return self.recent[slot + 1]
         try:
             text = PyUnicode_AsUTF8AndSize(form, &wanted.size)
         except UnicodeEncodeError:
@@ -153,7 +161,9 @@ cdef class LemmaTable:
             return default
         if self.is_backwards:
             reverse(&reader.lemma)
-        return PyUnicode_DecodeUTF8(<char*>reader.lemma.text, reader.lemma.size, NULL)
+        lemma = PyUnicode_DecodeUTF8(<char*>reader.lemma.text, reader.lemma.size, NULL)
+        self.recent[slot], self.recent[slot + 1] = form, lemma
+        return lemma
 
     cdef bint find(self, const Word* wanted, Reader* reader) noexcept:
         cdef uint64_t code = hash_of(wanted)

@@ -128,10 +128,10 @@ cdef class FormNumbers:
         self.collected = np.empty(1024, np.int32)
         self.forget()
 
-    def forget(self):
-        """Empty the cache of pieces."""
+    cdef int forget(self) except -1:
         self.known, self.slots, self.records = {}, np.zeros(1024, "u4,u4"), np.empty(4096, np.int32)
         self.pieces, self.used = 0, 1
+        return 0
 
     def take(self):
         """The numbers that were collected since the last call."""
@@ -143,13 +143,16 @@ cdef class FormNumbers:
         cdef PyObject* found
         for piece in pieces:
             found = PyDict_GetItemWithError(self.known, piece)
-            own = <tuple>found if found != NULL else self.numbered(self.forms_of(piece))
-            if found == NULL and len(piece if isinstance(piece, str) else piece[0]) <= self.longest:
-                if len(self.known) >= self.most:
-                    self.known.clear()
-                self.known[piece] = own
-            for number in own:
+            for number in <tuple>found if found != NULL else self.numbers_of(piece):
                 self.collect(number)
+
+    cdef tuple numbers_of(self, piece):
+        numbers = tuple([self.numbers.setdefault(form, len(self.numbers)) for form in self.forms_of(piece)])
+        if len(self.known) >= self.most:
+            self.known.clear()
+        if len(piece if isinstance(piece, str) else piece.text) <= self.longest:
+            self.known[piece] = numbers
+        return numbers
 
     def add_text(self, text):
         """Add the `spaced_pieces` of a text."""
@@ -183,9 +186,6 @@ cdef class FormNumbers:
         self.size += 1
         return 0
 
-    cdef tuple numbered(self, forms):
-        return tuple([self.numbers.setdefault(form, len(self.numbers)) for form in forms])
-
     cdef inline Slot* slot_of(self, const Cursor* cursor, uint32_t code) noexcept:
         """The slot that holds the cursor's piece, or else the free one where it belongs."""
         cdef Py_ssize_t last = self.slots.shape[0] - 1, at = code & last, size = cursor.end - cursor.start, place
@@ -204,8 +204,8 @@ cdef class FormNumbers:
     cdef int add_new(self, str text, const Cursor* cursor, Slot* slot, uint32_t code) except -1:
         cdef Py_ssize_t place, first = self.size, size = cursor.end - cursor.start
         piece = PyUnicode_Substring(text, cursor.start, cursor.end)
-        for number in self.numbered((size <= self.longest and plain_forms(piece, False)) or self.forms_of(piece)):
-            self.collect(number)
+        for form in (size <= self.longest and plain_forms(piece, False)) or self.forms_of(piece):
+            self.collect(self.numbers.setdefault(form, len(self.numbers)))
         cdef Py_ssize_t forms = self.size - first
         if size > self.longest:
             return 0

@@ -45,6 +45,16 @@ def looked_up(pieces, cache):
     return words
 
 
+def values_of(list keys, cache):
+    """What `cache`, a dict that may fill itself, has for each key."""
+    cdef list values = []
+    cdef PyObject* found
+    for key in keys:
+        found = PyDict_GetItemWithError(cache, key)
+        values.append(<object>found if found != NULL else cache[key])
+    return values
+
+
 def only_tokens(words):
     """The items that are plain strings, without those of a subclass."""
     return [word for word in words if type(word) is str]
@@ -116,3 +126,11 @@ def count_rows(const int32_t[::1] tokens, const int64_t[::1] starts, Py_ssize_t 
                 counts[cells[word]] += 1
             rows[row + 1] = size
     return counts.base[:size].copy(), columns.base[:size].copy(), rows.base
+
+
+def add_columns(const int32_t[::1] columns, const int32_t[::1] counts, int64_t[::1] cells, int64_t[::1] sums):
+    """Add how many cells each column of a sparse matrix has, and their sum."""
+    cdef Py_ssize_t cell
+    for cell in range(columns.shape[0]):
+        cells[columns[cell]] += 1
+        sums[columns[cell]] += counts[cell]

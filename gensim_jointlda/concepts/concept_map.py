@@ -161,9 +161,15 @@ class ConceptMap:
         """The sorted (source word, target word) pairs, those within a synonym set included."""
         return [(word, translation) for word, translation, _ in self.weighted_pairs(source, target)]
 
-    def weighted_pairs(self, source: str, target: str) -> list[tuple[str, str, float]]:
-        """As `pairs`, with each pair's weight."""
+    def weighted_pairs(
+        self, source: str, target: str, words: Iterable[str] | None = None
+    ) -> list[tuple[str, str, float]]:
+        """As `pairs`, with each pair's weight. `words`, in lower case, limits them to those of these source words."""
         _, sources, targets, pairs = self.block(source, target)
+        if words is not None:
+            is_wanted = np.isin(pairs.left, sources.find(Words.of(words)))
+            left, right, weight = (column[is_wanted] for column in pairs)
+            return list(zip(sources.take(left), targets.take(right), weight.tolist(), strict=True))
         left, right = np.array(list(sources), object)[pairs.left], np.array(list(targets), object)[pairs.right]
         return list(zip(left.tolist(), right.tolist(), pairs.weight.tolist(), strict=True))
 

@@ -24,13 +24,14 @@ def link_through_parts(
     """
     tokens = {language: set(map(fold, vocabulary)) for language, vocabulary in vocabularies.items()}
     parts = {
-        language: _compounds(tokens[language], concepts.words(language), rules_for(language))
+        language: _compounds(tokens[language], concepts, language)
         | {fold(token): list(map(fold, words)) for token, words in phrases.get(language, {}).items()}
         for language in vocabularies
     }
     links = []
     for a, b in permutations(vocabularies, 2):
-        if pairs := parts[a] and _links(parts[a], parts[b], tokens[b], concepts.weighted_pairs(a, b)):
+        wanted = {word for whole, own in parts[a].items() for word in (whole, *own)}
+        if pairs := wanted and _links(parts[a], parts[b], tokens[b], concepts.weighted_pairs(a, b, wanted)):
             links.append(ConceptMap(pairs, (a, b)))
     return concepts.merge(*links) if links else concepts
 
@@ -38,11 +39,9 @@ def link_through_parts(
 def _links(
     parts: PartsOfWords, other_parts: PartsOfWords, others: set[str], entries: list[tuple[str, str, float]]
 ) -> list[tuple[str, str, float]]:
-    wanted = {word for whole, own in parts.items() for word in (whole, *own)}
     translations: dict[str, dict[str, float]] = defaultdict(dict)
     for word, translation, weight in entries:
-        if word in wanted:
-            translations[word][translation] = weight
+        translations[word][translation] = weight
     wholes = defaultdict(list)
     for whole, own in other_parts.items():
         for part in own:
@@ -65,9 +64,10 @@ def _links(
     return links
 
 
-def _compounds(tokens: set[str], entries: Sequence[str], rules: Rules) -> dict[str, list[str]]:
+def _compounds(tokens: set[str], concepts: ConceptMap, language: str) -> dict[str, list[str]]:
     """The entries that each token is made of, for those that are not entries themselves."""
-    if not (rules.grammar.compound_links and entries):
+    rules = rules_for(language)
+    if not (entries := rules.grammar.compound_links and concepts.words(language)):
         return {}
     known = {rules.key(entry): entry for entry in entries if entry not in rules.function_words()}
     found = {}

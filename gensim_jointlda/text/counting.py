@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from .._native.tokens import count_rows, number_tokens, numbered
+from .._native.tokens import add_columns, count_rows, number_tokens, numbered
 
 if TYPE_CHECKING:
     from gensim.corpora import Dictionary
@@ -31,8 +31,7 @@ class Counts:
         """For each word, in how many documents and how often it occurs."""
         documents, tokens = np.zeros((2, len(self.words)), np.int64)
         for block in self._blocks:
-            documents += np.bincount(block.indices, minlength=len(self.words))
-            tokens += np.bincount(block.indices, block.data, len(self.words)).astype(np.int64)
+            add_columns(block.indices.astype(np.int32, copy=False), block.data, documents, tokens)
         return documents, tokens
 
     @property

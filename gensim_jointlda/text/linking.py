@@ -38,17 +38,16 @@ def _with_translations(
     language: str,
     entries: Mapping[str, Sequence[str]],
     languages: Iterable[str],
-    share: float = 1,
 ) -> ConceptMap:
-    """Give each word the translations of its `entries`, with a share of their weight."""
+    """Give each word the translations of its `entries`."""
     words = defaultdict(list)
     for word, own in entries.items():
         for entry in own:
             words[entry].append(word)
     links = []
     for other in (code for code in languages if code != language and words):
-        given = concepts.weighted_pairs(language, other)
-        pairs = [(word, to, share * weight) for entry, to, weight in given for word in words.get(entry, ())]
+        given = concepts.weighted_pairs(language, other, words)
+        pairs = [(word, to, weight) for entry, to, weight in given for word in words[entry]]
         links += [ConceptMap(pairs, (language, other))] if pairs else []
     return concepts.merge(*links) if links else concepts
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 
-from .._native.tokens import only_tokens
+from .._native.tokens import only_tokens, values_of
 from .phrases import Phrases, Sieve, Spans
 from .word_cache import MAX_CACHED, WordCache, wildcard
 from .words import BOUNDARY, Parts, Stop, merge, text_of
@@ -25,7 +25,7 @@ class PhraseKeys(dict[str, str]):
         self._applies = cache.lemmatize and self._rules.joiner == "_" and self._rules.lemmas.has_table
 
     def of(self, words: list[str]) -> list[str]:
-        return list(map(self.__getitem__, words)) if self._applies else words
+        return values_of(words, self) if self._applies else words
 
     def __missing__(self, word: str) -> str:
         key, listed = str(word), self._rules.lemmas.listed
@@ -118,7 +118,7 @@ class PhraseBook:
 
     def _add(self, entries: Iterable[str]) -> None:
         """The token for a key is its shortest entry, as written."""
-        rules, entries = self._rules, list(filter(self._may_be_cut, entries))
+        rules, entries = self._rules, list(filterfalse(str.isalpha, entries) if self._rules.joiner == "_" else entries)
         for entry, word in rules.plain_words(entries).items():
             self.keys[entry] = "" if word in self._cache.function_words else word
             self.tokens.setdefault(self.keys[entry], word)

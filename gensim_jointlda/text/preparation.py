@@ -219,10 +219,10 @@ class Preparation:
             limited.analysis.forms.update(self.analysis.forms)
             return limited
         book = self.phrase_book
+        keys = {key for key, token in book.tokens.items() if token in joined or token in vocabulary}
 
         def kept(entries: Iterable[str]) -> list[str]:
-            tokens = ((entry, book.tokens.get(book.keys.get(entry, ""))) for entry in entries)
-            return [entry for entry, token in tokens if token in joined or token in vocabulary]
+            return [entry for entry in entries if book.keys.get(entry) in keys]
 
         # Any inflection of a joined phrase gives its token, whichever entry it was written after.
         phrases = {book.key(list(words)): token for token, words in joined.items()}

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import add, itemgetter
 
 from .rules import Segmented
 from .word_cache import MAX_CACHED
@@ -33,8 +34,9 @@ class Recutter:
     def __call__(self, pieces: Sequence[Piece]) -> Sequence[Piece]:
         units = list(map(self._units, pieces))
         cuts: dict[int, set[int]] = {}
-        for place, (left, right) in enumerate(pairwise(units), 1):
-            if left[-1] + right[0] in self._pairs and self._may_cut(left, right):
+        edges = map(add, map(itemgetter(-1), units), map(itemgetter(0), units[1:]))
+        for place in compress(count(1), map(self._pairs.__contains__, edges)):
+            if self._may_cut(units[place - 1], units[place]):
                 for piece, offset in self._cuts(units, place):
                     cuts.setdefault(piece, set()).add(offset)
         if not cuts:

@@ -41,7 +41,6 @@ _OPTIONAL = re.compile(
 )
 _QUOTES = re.compile(_GERSHAYIM)
 _SIGNS = str.maketrans(dict.fromkeys(APOSTROPHES + "׳", "'") | dict.fromkeys(HYPHENS, "-"))
-_KEY_SIGNS = str.maketrans({"-": "_", " ": "_", "\u200c": None, "ß": "ss"})
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _THOUSANDS = re.compile(r"(?<!^0)[.,](?=[0-9]{3}(?![0-9]))")
@@ -79,7 +78,9 @@ def tidy(form: str) -> str:
         form = _VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), form)
         form = _OPTIONAL.sub("", unicodedata.normalize("NFC", form))
         form = _FOREIGN_DIGIT.sub(lambda found: str(int(found[0])), form)
-    form = _QUOTES.sub('"', form).translate(_SIGNS).rstrip("-")
+    if not form.isascii() or "'" in form or "`" in form:
+        form = _QUOTES.sub('"', form).translate(_SIGNS)
+    form = form.rstrip("-")
     if form[:1].isdigit() and is_number(form):
         return _THOUSANDS.sub("", form).replace(",", ".")
     return form
@@ -87,9 +88,7 @@ def tidy(form: str) -> str:
 
 def key_of(word: str) -> str:
     """What a tidy word in lower case is matched by: `_` joins its parts, and `ß` is `ss`."""
-    if word.isalnum() and "ß" not in word:
-        return word
-    return word.translate(_KEY_SIGNS).replace("i\u0307", "i")
+    return word.replace("-", "_").replace(" ", "_").replace("\u200c", "").replace("ß", "ss").replace("i\u0307", "i")
 
 
 def spell(form: str) -> str:

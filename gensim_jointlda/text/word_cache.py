@@ -91,7 +91,7 @@ class WordCache(dict[Piece, tuple[str, ...]]):
 
     def word(self, form: Piece) -> str:
         """A form's token, or else a `Stop` or `Unchosen` for it."""
-        text, given_lemma, pos = form if isinstance(form, Tagged) else (form, "", "")
+        text, given_lemma, pos = (form, "", "") if isinstance(form, str) else form
         if self.social and self.social.fullmatch(text):
             return self._unless_dropped(_SKIN_TONES.sub("", text.lower().replace("＃", "#")) or text, "")
         if not (written := self.written(text[1:] if self._saved and text[0] == "@" and text[1:] else text)):
@@ -129,7 +129,8 @@ class WordCache(dict[Piece, tuple[str, ...]]):
             return written if len(written) > 1 and written.isupper() and rules.is_listed_name(written) else ""
         lemma = rules.usual_lemma(written) if len(written) <= MAX_WORD_LENGTH else written
         if lemma == written:
-            if written[0].isupper() and self._usage.shown and not rules.lemmas.listed(written):
+            may_be_name = rules.inflects_names and written[0].isupper() and self._usage.shown
+            if may_be_name and not rules.lemmas.listed(written):
                 return next(
                     (name for name in rules.uninflected(written) if rules.key(name) in self._usage.shown), lemma
                 )

@@ -1,8 +1,9 @@
 """The names of several words and the collocations of a corpus."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 
@@ -33,13 +34,14 @@ class PhraseFinder:
         blocks = evidence.form_blocks
         share = min(1, SAMPLE_FORMS / sum(map(len, blocks)))
         self.forms = np.concatenate([np.append(block[: int(len(block) * share)], np.intc(0)) for block in blocks])
-        self.words = numbered(keys, {"": 0})[self.forms]
+        self._keys_of_forms = numbered(keys, {"": 0})
+        self.words = self._keys_of_forms.take(self.forms)
         self._evidence, self._words_of_forms, self._is_name = evidence, words, is_name
 
     def names(self, rules: Rules) -> Iterator[tuple[int, ...]]:
         """The forms of each run of capitals that is frequent, and that its words seldom stand outside."""
         evidence, words = self._evidence, self.words
-        written = evidence.number_of_form[self.forms]
+        written = evidence.number_of_form.take(self.forms)
         weights = evidence.capital_weights(written)
         is_inside, tells = weights >= 1, weights > 0
         del weights
@@ -66,10 +68,10 @@ class PhraseFinder:
     def collocations(self, rules: Rules) -> Iterator[tuple[int, ...]]:
         """The forms of each sequence that is frequent, is much of its words' use, and stands in varied places."""
         words, size = self.words, int(self.words.max()) + 1
-        tests = (rules.begins_collocation, rules.ends_collocation, lambda word: type(word) is str)
-        begins, ends, is_token = (np.fromiter(map(test, self._words_of_forms), bool)[self.forms] for test in tests)
         uses = np.bincount(words)
-        is_used = ((uses >= FEWEST_COLLOCATIONS) & (np.arange(size) > 0))[words]
+        is_used = ((uses >= FEWEST_COLLOCATIONS) & (np.arange(size) > 0)).take(words)
+        tests = (rules.begins_collocation, rules.ends_collocation, lambda word: type(word) is str)
+        begins, ends, is_token = (self._passing(test, uses >= FEWEST_COLLOCATIONS) for test in tests)
         places = np.flatnonzero(begins & is_used)
         grams, found = words[places].astype(np.int64), set()
         for length in range(2, (LONGEST_IN_SYLLABLES if rules.lexicon_segments else LONGEST_COLLOCATION) + 1):
@@ -92,6 +94,12 @@ class PhraseFinder:
                 if not any(gram[:cut] in found or gram[-cut:] in found for cut in range(2, length)):
                     found.add(gram)
                     yield forms
+
+    def _passing(self, test: Callable[[str], bool], is_tested: np.ndarray) -> np.ndarray:
+        """The places whose word passes a test. `is_tested` says which keys' words are worth it."""
+        found = np.isin(self._keys_of_forms, np.flatnonzero(is_tested))
+        found[found] = list(map(test, compress(self._words_of_forms, found.tolist())))
+        return found.take(self.forms)
 
     def _varied(self, places: np.ndarray, grams: np.ndarray, length: int) -> Iterator[tuple[int, tuple[int, ...]]]:
         """One place and the usual forms of each sequence that has varied neighbours."""

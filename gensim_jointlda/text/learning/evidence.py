@@ -1,14 +1,13 @@
 """Where each written form of a corpus stands: after an article, inside a sentence, among capitals."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
 from ..._native.tokens import numbered
 from ..word_cache import WordCache
-from ..words import Piece, text_of
+from ..words import Piece
 from .stream import FormStream
 
 SENTENCE_ENDS = ".!?:|…\n。"
@@ -21,8 +20,8 @@ SHOUTED_WORDS = 3  # Fewer words in capitals in one sentence are acronyms.
 TITLE_CASE_SHARE, TITLE_CASE_WORDS = 0.7, 300
 
 
-class Case(IntEnum):
-    """How a form is written."""
+class Case:
+    """How a form is written. The members of an enum would be slower to look up and to compare with arrays."""
 
     SIGN = 0
     NONE = 1  # A number, or a script without capitals.
@@ -41,7 +40,7 @@ class Evidence:
         self.forms: Sequence[Piece] = stream.forms
         self._stream, self._rules = stream, cache.rules
         numbers: dict[str, int] = {}
-        texts = list(map(text_of, self.forms))
+        texts = [form if isinstance(form, str) else form.text for form in self.forms]
         spellings = list(map(cache.written, texts))
         # A sign is told apart from the words by a space before it.
         signed = [written or " " + text[:1] for written, text in zip(spellings, texts, strict=True)]
@@ -52,11 +51,14 @@ class Evidence:
         self._numbers_of_keys: dict[str, int] = {}
         self._key_numbers = numbered(self.keys, self._numbers_of_keys)
         self.is_function_word = self.where(cache.function_words)
-        self.counts = sum((self.count(block) for block in self.blocks), np.zeros(len(numbers)))
+        self.form_counts = np.zeros(len(texts), np.int64)
+        for block in stream.blocks:
+            self.form_counts += np.bincount(block, minlength=len(texts))
+        self.counts = self.count(self.number_of_form, self.form_counts)
 
     @property
     def blocks(self) -> "map[np.ndarray]":
-        return map(self.number_of_form.__getitem__, self._stream.blocks)
+        return map(self.number_of_form.take, self._stream.blocks)
 
     @property
     def form_blocks(self) -> list[np.ndarray]:
@@ -72,8 +74,8 @@ class Evidence:
 
     def capital_weights(self, block: np.ndarray) -> np.ndarray:
         """How far a capital at each place shows a name: 1 inside a sentence, and 0 where any word would have one."""
-        case, is_content = self.case[block], ~self.is_function_word[block]
-        starts = np.flatnonzero(np.append(True, self._ends_sentence[block[1:]]))
+        case, is_content = self.case.take(block), ~self.is_function_word.take(block)
+        starts = np.flatnonzero(np.append(True, self._ends_sentence.take(block[1:])))
         lengths, is_upper = np.diff(starts, append=len(block)), case == Case.UPPER
         prose, uppers, others = (
             np.add.reduceat(own, starts, dtype=np.int32)
@@ -81,12 +83,12 @@ class Evidence:
         )
         is_among_uppers = (uppers > others).repeat(lengths) | np.roll(is_upper, 1) | np.roll(is_upper, -1)
         is_shouted = is_upper & (uppers >= SHOUTED_WORDS).repeat(lengths) & is_among_uppers
-        tells = (case >= Case.CAPITAL) & (np.roll(self._continues[block], 1) | is_upper)
+        tells = (case >= Case.CAPITAL) & (np.roll(self._continues.take(block), 1) | is_upper)
         weights = np.where(prose > 0, 1, self._headline_weight).repeat(lengths)
         weights *= tells & ~is_shouted
         if not self._rules.capital_nouns:
             # A common word with a capital goes on with a name that a sentence's first word began: `Estados Unidos`.
-            goes_on = np.roll((weights >= 1) & self._is_common_word[block], -1)
+            goes_on = np.roll((weights >= 1) & self._is_common_word.take(block), -1)
             weights[(case == Case.CAPITAL) & ~tells & is_content & goes_on] = HEADLINE_WEIGHT
         return weights
 
@@ -100,10 +102,8 @@ class Evidence:
         """How often each form stands between an article and a function word or a sign, as hardly any verb can."""
         is_article = self.where(self._rules.grammar.articles)
         closes = self.is_function_word | self._signs(".,\n")
-        weights = (
-            self.count(block, np.roll(is_article[block], 1) & np.roll(closes[block], -1)) for block in self.blocks
-        )
-        return sum(weights, 0 * self.counts)
+        between = (block[1:-1][is_article.take(block[:-2]) & closes.take(block[2:])] for block in self.blocks)
+        return sum(map(self.count, between), 0 * self.counts)
 
     @cached_property
     def _is_common_word(self) -> np.ndarray:
@@ -133,7 +133,7 @@ class Evidence:
         return np.isin(np.arange(len(self.written)), [self.numbers.get(" " + sign, -1) for sign in signs])
 
 
-def _case(written: str) -> Case:
+def _case(written: str) -> int:
     if written[0] == " ":
         return Case.SIGN
     if written.islower():

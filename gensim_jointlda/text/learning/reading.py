@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, repeat
 
 import numpy as np
 
@@ -91,7 +91,7 @@ class _Learner:
         # The lemmas of all forms are at hand, so they need not be looked up again.
         informed = replace(preparation, usage=replace(preparation.usage, lemmas=self._lemmas))
         self._words = list(map(informed.cache.word, evidence.forms))
-        self._uses = np.sum([np.bincount(block, minlength=len(self._words)) for block in stream.blocks], axis=0)
+        self._uses = evidence.form_counts
         self._shown = {} if preparation.morphology else self._spellings(preparation)
         self._preparation = informed
         if not preparation.morphology:
@@ -107,10 +107,13 @@ class _Learner:
         for token, forms in dict(sorted(uses, key=lambda use: uses[use] * self._preference(use[1]))).items():
             if written := self._as_written(forms):
                 self._shown[token] = written
+        return CountedCorpus(self._preparation, counts, True, self._shown, parts, self._tokens_of_forms())
+
+    def _tokens_of_forms(self) -> dict[str, str]:
+        words, keys = _objects(self._words), _objects(self._evidence.keys)[self._evidence.number_of_form]
         ranked = np.argsort(self._uses + np.array([type(word) is str for word in self._words]) * self._uses.max())
-        keys, numbers = self._evidence.keys, self._evidence.number_of_form.tolist()
-        tokens_of_forms = {keys[numbers[form]]: self._words[form] for form in ranked.tolist() if self._words[form]}
-        return CountedCorpus(self._preparation, counts, True, self._shown, parts, tokens_of_forms)
+        ranked = ranked[words.astype(bool)[ranked]]
+        return dict(zip(keys[ranked].tolist(), words[ranked].tolist(), strict=True))
 
     def _read_forms(
         self, preparation: Preparation, others: Collection[str], settled: Collection[str]
@@ -144,43 +147,48 @@ class _Learner:
     def _spellings(self, preparation: Preparation) -> dict[str, str]:
         """How most uses of each word write its lemma."""
         rules, evidence = self._rules, self._evidence
-        votes: dict[tuple[str, str], int] = defaultdict(int)
+        votes: dict[str, dict[str, int]] = defaultdict(dict)  # For the spellings that are not the word itself.
+        plain: dict[str, int] = {}
         rows = zip(evidence.forms, evidence.number_of_form.tolist(), self._words, self._uses.tolist(), strict=True)
         for form, number, word, uses in rows:
             written = evidence.written[number]
             if type(word) is not str or written[0] == " ":
                 continue
-            lemma = self._lemmas[written] or written
-            if isinstance(form, Tagged) and form.lemma and rules.key(lemma) != word:
-                lemma = rules.tidy(form.lemma)
-            if not preparation.lemmatize:
-                lemma = rules.lower(written) if lemma.islower() else written
-            if written.islower() or not preparation.names:
-                lemma = rules.lower(lemma)
-            if lemma.islower() or not preparation.names:
-                lemma = lemma.replace(" ", "_")
-            if "'" in lemma and "’" in text_of(form):
-                lemma = lemma.replace("'", "’")
-            if lemma == word or rules.spell(lemma) == word:
-                votes[word, lemma] += uses
-        best = dict(sorted(votes, key=lambda vote: (votes[vote], vote[0] == vote[1])))
-        return {word: lemma for word, lemma in best.items() if lemma != word}
+            lemma = self._spelling(preparation, form, written, word)
+            if lemma == word:
+                plain[word] = plain.get(word, 0) + uses
+            elif rules.spell(lemma) == word:
+                votes[word][lemma] = votes[word].get(lemma, 0) + uses
+        best = ((word, max(reversed(own), key=own.__getitem__)) for word, own in votes.items())
+        return {word: lemma for word, lemma in best if votes[word][lemma] > plain.get(word, 0)}
+
+    def _spelling(self, preparation: Preparation, form: Piece, written: str, word: str) -> str:
+        """How one form writes its word."""
+        rules, lemma = self._rules, self._lemmas[written] or written
+        if lemma == word and word.isalpha() and preparation.lemmatize:
+            return word
+        if isinstance(form, Tagged) and form.lemma and rules.key(lemma) != word:
+            lemma = rules.tidy(form.lemma)
+        if not preparation.lemmatize:
+            lemma = rules.lower(written) if lemma.islower() else written
+        if written.islower() or not preparation.names:
+            lemma = rules.lower(lemma)
+        if lemma.islower() or not preparation.names:
+            lemma = lemma.replace(" ", "_")
+        return lemma.replace("'", "’") if "'" in lemma and "’" in text_of(form) else lemma
 
     def _phrases(self) -> dict[str, str]:
         preparation, rules, words, forms = self._preparation, self._rules, self._words, self._evidence.forms
         if not preparation.collocations:
             return {}
-        keys = PhraseKeys(preparation.cache)
-        is_frequent = (self._uses_of_words() >= FEWEST_NAMES).tolist()
         # A rare word is in no frequent phrase, and needs no key.
-        own = keys.of([word if frequent else "" for word, frequent in zip(words, is_frequent, strict=True)])
-        own = [key or (word and " " + word) for key, word in zip(own, words, strict=True)]
-        lemmas = (
-            self._lemmas.get(self._evidence.written[number], "") for number in self._evidence.number_of_form.tolist()
-        )
-        finder = PhraseFinder(
-            self._evidence, words, own, np.fromiter((lemma != lemma.lower() for lemma in lemmas), bool)
-        )
+        numbers = numbered(words, {})
+        frequent = np.flatnonzero(np.bincount(numbers, self._uses)[numbers] >= FEWEST_NAMES)
+        own = _objects([word and " " + word for word in words])
+        own[frequent] = _objects(PhraseKeys(preparation.cache).of(_objects(words)[frequent].tolist()))
+        lemmas = map(self._lemmas.get, self._evidence.written, repeat(""))
+        is_name = np.array([lemma != lemma.lower() for lemma in lemmas])[self._evidence.number_of_form]
+        finder = PhraseFinder(self._evidence, words, own.tolist(), is_name)
         found = [
             *finder.collocations(rules),
             *(finder.names(rules) if preparation.names and rules.joiner == "_" else ()),
@@ -196,15 +204,11 @@ class _Learner:
         """A phrase's token has its words as written, since `human rights` is not `human right`."""
         return self._rules.spell(text_of(form)) if self._rules.joiner == "_" else str(word)
 
-    def _uses_of_words(self) -> np.ndarray:
-        words = numbered(self._words, {})
-        return np.bincount(words, self._uses)[words]
-
     def _count(self, parts: Parts, uses: Counter[tuple[str, bytes]]) -> Counts:
         """The counts of each raw text. `uses` counts the forms that each phrase had."""
         preparation, blocks = self._preparation, []
         ids: dict[str, int] = {}
-        words_of, forms_of = (np.fromiter(items, object, len(items)) for items in (self._words, self._evidence.forms))
+        words_of, forms_of = _objects(self._words), _objects(self._evidence.forms)
         tokens_of, sieve = token_numbers(self._words, ids), preparation.sieve(self._words)
         has_spellings = self._rules.joiner == "_" and preparation.names
         for block, starts in self._stream.drain():
@@ -240,6 +244,10 @@ class _Learner:
         if text[1:].islower() and first.islower():  # The capital begins a sentence.
             text = self._rules.lower(text)
         return text if not text.islower() and text != text.lower() or " " not in text else ""
+
+
+def _objects(items: Sequence[Piece]) -> np.ndarray:
+    return np.fromiter(items, object, len(items))
 
 
 def _stretches(block: np.ndarray, joins_next: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

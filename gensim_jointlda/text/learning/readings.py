@@ -29,7 +29,7 @@ def correct_lemmas(lemmas: Lemmas, evidence: Evidence, cache: WordCache, names: 
         _Capitals(lemmas, evidence, cache).read()
     else:
         for word in [word for word in lemmas if word != cache.rules.lower(word)]:
-            lemmas[word] = _as_common_word(word, lemmas, cache)
+            lemmas[word] = _as_common_word(lemmas, cache, word)
     _join_unlisted(lemmas, evidence, cache)
 
 
@@ -52,7 +52,7 @@ def _read_nouns(lemmas: Lemmas, evidence: Evidence, cache: WordCache) -> None:
                 lemmas[word] = noun
 
 
-def _as_common_word(written: str, lemmas: Lemmas, cache: WordCache) -> str:
+def _as_common_word(lemmas: Lemmas, cache: WordCache, written: str) -> str:
     word = cache.rules.lower(written)
     if word in lemmas:
         return lemmas[word]
@@ -81,8 +81,11 @@ class _Capitals:
             self._variants[evidence.keys[number]].append(number)
         self._lower: dict[str, float] = defaultdict(float)
         self._lower_lemmas: dict[str, float] = defaultdict(float)
-        self._cases, self._is_function_word = evidence.case.tolist(), evidence.is_function_word.tolist()
-        self._common = functools.cache(lambda written: _as_common_word(written, lemmas, cache))
+        self._is_upper, self._is_function_word = (
+            (evidence.case == Case.UPPER).tolist(),
+            evidence.is_function_word.tolist(),
+        )
+        self._common = functools.cache(functools.partial(_as_common_word, lemmas, cache))
         for number in np.flatnonzero(evidence.case == Case.LOWER).tolist():
             self._lower[evidence.keys[number]] += self._counts[number]
             self._lower_lemmas[lemmas[evidence.written[number]]] += self._counts[number]
@@ -92,16 +95,17 @@ class _Capitals:
         lemmas, names = self._lemmas, {}
         for key, numbers in self._variants.items():
             usual = self._evidence.written[max(numbers, key=self._ranks.__getitem__)]
+            inside = sum(map(self._capitals.__getitem__, numbers))
             for number in numbers:
                 written = self._evidence.written[number]
                 if len(written) > MAX_WORD_LENGTH or self._rules.is_clitic(written):
                     continue
-                if self._is_name(number, key, numbers):
+                if self._is_name(number, key, numbers, inside):
                     names[written] = usual if written == usual or self._is_variant(written, usual, number) else written
                 else:
                     lemmas[written] = self._common(written)
             word = self._rules.lower(usual)
-            is_usual = lemmas.get(word) and sum(self._capitals[number] for number in numbers) > self._lower[key]
+            is_usual = lemmas.get(word) and inside > self._lower[key]
             if is_usual and usual in names and not self._rules.lemmas.listed(word):
                 names[word] = usual  # `obama`, typed without its capital
         known = set(names.values())
@@ -109,10 +113,11 @@ class _Capitals:
         for written, name in names.items():
             lemmas[written] = bases.get(bases[name], bases[name])
 
-    def _is_name(self, number: int, key: str, numbers: list[int]) -> bool:
+    def _is_name(self, number: int, key: str, numbers: list[int], inside: float) -> bool:
+        """`numbers` are the forms with capitals that have this key, and `inside` their uses that show a name."""
         rules, written = self._rules, self._evidence.written[number]
-        capitals, count, lower = self._capitals[number], self._counts[number], self._lower[key]
-        is_listed, is_upper = rules.is_listed_name(written), self._cases[number] == Case.UPPER
+        capitals, count, lower = self._capitals[number], self._counts[number], self._lower.get(key, 0)
+        is_listed, is_upper = rules.is_listed_name(written), self._is_upper[number]
         is_mostly_inside = capitals >= count / 2
         if self._is_function_word[number] or not self._common(written):
             if len(written) == 1 or (rules.capital_nouns and rules.key(rules.common_lemma(key)) in POLITE):
@@ -122,7 +127,7 @@ class _Capitals:
                 is_acronym = is_listed or capitals >= LEAST_ACRONYM_SHARE * others or not others
                 return is_acronym and (is_mostly_inside or (not others and (is_listed or capitals > 0)))
             return is_mostly_inside and (is_listed or not self._is_function_word[number])
-        if (inside := sum(self._capitals[own] for own in numbers)) > lower:
+        if inside > lower:
             # A capital in a headline alone is less sure than the word's other forms in lower case.
             return inside >= 1 or is_listed or not self._is_common(written)
         if is_mostly_inside and (is_listed or rules.capital_nouns or capitals >= lower / 2):
@@ -134,7 +139,7 @@ class _Capitals:
 
     def _is_common(self, written: str) -> bool:
         """Whether the corpus has some form of this word in lower case."""
-        return self._lower_lemmas[self._common(written)] > 0
+        return self._common(written) in self._lower_lemmas
 
     def _is_variant(self, written: str, usual: str, number: int) -> bool:
         """Whether a form is the usual one, shouted or typed with other capitals. `AIDS` is not `Aids`."""
@@ -148,7 +153,11 @@ class _Capitals:
         lemma, is_listed = rules.name_lemma(name), rules.is_listed_name(name)
         if lemma != name or name.isupper():
             return lemma
-        if base := not is_listed and next((base for base in rules.uninflected(name) if base in known), None):
+        if (
+            base := rules.inflects_names
+            and not is_listed
+            and next((base for base in rules.uninflected(name) if base in known), None)
+        ):
             return base
         common = self._common(name)
         title, is_long = name[0] + common[1:], not is_listed and len(name) >= LONG_NAME
@@ -159,8 +168,9 @@ class _Capitals:
                 return rules.compound_lemma(name) or name
         # `Democrats` goes with `Democrat`, and `Windows` does not go with `window`.
         is_regular = common and not is_listed and rules.lemmas.listed(rules.lower(name)) and name.startswith(title)
-        is_title = title in known and self._capitals[self._evidence.numbers[title]] > self._lower_lemmas[common]
-        return title if is_regular and is_title else name
+        if not (is_regular and title in known):
+            return name
+        return title if self._capitals[self._evidence.numbers[title]] > self._lower_lemmas.get(common, 0) else name
 
 
 def foreign_function_words(evidence: Evidence, cache: WordCache, languages: Iterable[str]) -> Lemmas:

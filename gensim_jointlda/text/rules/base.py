@@ -42,6 +42,11 @@ class Rules:
         self.code, self.grammar = code, grammar
         self._letters, self._key_letters = (str.maketrans(*pair) for pair in (grammar.letters, grammar.key_letters))
 
+    @cached_property
+    def inflects_names(self) -> bool:
+        """Whether `uninflected` can find anything."""
+        return bool(self.grammar.name_endings)
+
     @property
     def has_prefixes(self) -> bool:
         """Whether a guessed lemma may lack the beginning of its form."""
@@ -84,15 +89,14 @@ class Rules:
         return written[0] in "':" or (written[-1] == "'" and bool(self.grammar.elided))
 
     def tidy(self, form: str) -> str:
-        if form.isascii() and form.isalpha():
+        if form.isascii() and form.isalnum():
             return form
         return tidy(form).translate(self._letters) if self._letters else tidy(form)
 
     def key(self, written: str) -> str:
         key = self.lower(written)
-        if key.isascii() and key.isalnum():
-            return key
-        key = key_of(key)
+        if not key.isalnum() or "ß" in key:
+            key = key_of(key)
         return key.translate(self._key_letters) if self._key_letters else key
 
     def spell(self, form: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from itertools import accumulate, pairwise
@@ -97,7 +98,7 @@ class Chinese(Segmented):
 
     def plain_words(self, entries: Iterable[str]) -> dict[str, str]:
         words = list(filter(self.runs.fullmatch, entries))
-        return dict(zip(words, self.tidy("\n".join(words)).split(), strict=True))
+        return dict(zip(words, self._simplify(unicodedata.normalize("NFC", "\n".join(words))).split(), strict=True))
 
     def tidy(self, form: str) -> str:
         word = super().tidy(form)

@@ -120,6 +120,7 @@ class Turkic(Rules):
 class Hebrew(Rules):
     """Conjunctions and prepositions are written as prefixes, which can pile up."""
 
+    inflects_names = True
     _PREFIXES = re.compile("ו?(?:ש|כש)?[בלכמ]?ה?")
     # The first letter of these common acronyms is no prefix, and the table lacks some of them.
     _ACRONYMS = frozenset('מנכ"ל מזכ"ל מפכ"ל בג"ץ בע"מ מע"מ שב"כ ש"ח משא"ז מו"מ מח"ש מד"א מו"ל ל"ג כ"ץ'.split())  # noqa: SIM905
