@@ -1,9 +1,8 @@
-"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, topics, vocabulary and cluster.
+"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, topics and vocabulary.
 
 The corpora are drawn from LDA as they are read: 100 topics over Zipfian words, 120 tokens a document.
 """
 
-import pickle
 import sys
 import tempfile
 import threading
@@ -16,8 +15,7 @@ from unittest import mock
 import numpy as np
 import psutil
 
-from gensim_jointlda import ConceptMap, JointLdaModel, Shards
-from gensim_jointlda.engine.cluster.driver import ClusterSampler
+from gensim_jointlda import ConceptMap, JointLdaModel
 from gensim_jointlda.linking.growth.growing import Growth
 
 from .timing import cpu_timed, run_parts, timed
@@ -99,27 +97,5 @@ def vocabulary() -> None:
     print(f"growth {times[0]:.0f} s of {seconds:.0f} s, {learned:,} links learned, {peak / 1e9:.1f} GB afterwards")
 
 
-def cluster() -> None:
-    """Two worker processes of one thread against one thread, with the bytes that an exchange moves."""
-    from distributed import Client, LocalCluster
-
-    corpus, held_out = Shards(Drawn(15 * 10**6, seed=seed) for seed in (1, 2)), list(Drawn(0, seed=3))
-    alone, model = timed(lambda: JointLdaModel(corpus, sweeps=100, workers=1, **OPTIONS))
-    merge, traffic = ClusterSampler._merge, []
-
-    def measured(sampler: ClusterSampler, changes: list) -> None:
-        merge(sampler, changes)
-        traffic.append([len(pickle.dumps(part)) for part in (changes[0], sampler._everyone)])
-
-    workers = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
-    with workers, Client(workers) as client, mock.patch.object(ClusterSampler, "_merge", measured):
-        together, shared = timed(lambda: JointLdaModel(corpus, sweeps=100, client=client, **OPTIONS))
-    print(f"one process {alone:.1f} s, two {together:.1f} s = {alone / together:.2f}x")
-    print(f"perplexity {model.perplexity(held_out):.0f} and {shared.perplexity(held_out):.0f}")
-    print(
-        "an exchange sends {:.1f} MB from each worker and {:.1f} MB to it".format(*np.mean(traffic[1:], axis=0) / 1e6)
-    )
-
-
 if __name__ == "__main__":
-    run_parts([tokens, topics, vocabulary, cluster], sys.argv[1:])
+    run_parts([tokens, topics, vocabulary], sys.argv[1:])

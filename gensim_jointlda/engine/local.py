@@ -35,6 +35,7 @@ class LocalSampler(Sampler):
         self.layout, self.seed, self.draws = layout, seed, 0
         self.documents = workspace.zeros(layout.rows.size, np.uint16)
         self.remembered = 0
+        self.corpus_entries = layout.rows.most_entries  # A shard is told those of all shards.
         self.word_sums: sparse.csr_array | None = None
         self.group_sums: sparse.csr_array | None = None
         self._placed: np.ndarray | None = None
@@ -125,7 +126,7 @@ class LocalSampler(Sampler):
         self.remembered += 1
         if not self.edges.is_plain:
             self.word_sums = self.word_counts() + (0 if self.word_sums is None else self.word_sums)
-        if self.layout.rows.most_entries <= MOST_AVERAGED_ENTRIES:
+        if self.corpus_entries <= MOST_AVERAGED_ENTRIES:
             self.group_sums = self.group_counts() + (0 if self.group_sums is None else self.group_sums)
 
     def mean_counts(self) -> tuple[sparse.csr_array | None, sparse.csr_array]:

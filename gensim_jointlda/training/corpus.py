@@ -90,7 +90,9 @@ class TrainingCorpus:
                 if key is not None:
                     group[document] = numbers.setdefault(key, group[document])
             groups.append(group)
-        dense = np.unique(np.concatenate(groups), return_inverse=True)[1]
+        dense = np.concatenate(groups)
+        if numbers:
+            dense = np.unique(dense, return_inverse=True)[1]
         groups = np.split(dense, np.cumsum(list(map(len, lengths)))[:-1])
         references = list(map(self.references.get, self.bags))
         return TrainingDocuments(tuple(self.bags), lengths, groups, list(map(self.metadata.get, self.bags)), references)

@@ -11,6 +11,7 @@ from scipy import sparse
 from gensim_jointlda import JointLdaModel, Shards
 from gensim_jointlda.arrays.bags import Bags
 from gensim_jointlda.arrays.workspace import Workspace
+from gensim_jointlda.engine import local
 from gensim_jointlda.engine.chain import Chain
 from gensim_jointlda.engine.cluster import fleet
 from gensim_jointlda.engine.cluster.driver import ClusterSampler
@@ -26,6 +27,7 @@ distributed = pytest.importorskip("distributed")
 
 PROBLEM = bilingual_problem(documents=800) | {"sweeps": 75}
 OPTIONS = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+IN_PROCESS = {"processes": False, "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +97,7 @@ def test_three_shards_on_two_workers_equal_a_naive_exchange(client, topics):
 def test_the_model_follows_the_shards_and_not_the_workers(client):
     corpus = {language: Shards(bows[part::11] for part in range(11)) for language, bows in PROBLEM["corpus"].items()}
     problem = PROBLEM | {"corpus": corpus, "sweeps": 4}
-    options = {"n_workers": 11, "processes": False, "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    options = IN_PROCESS | {"n_workers": 11}
     with distributed.LocalCluster(**OPTIONS | options) as many, distributed.Client(many, set_as_default=False) as other:
         assert_same_model(JointLdaModel(**problem, client=other), JointLdaModel(**problem, client=client))
         assert not STATIONS
@@ -115,6 +117,15 @@ def test_a_cluster_fits_as_well_as_one_machine(model):
     for language, corpus in PROBLEM["corpus"].items():
         assert np.abs(model.training_topics(language) - model.infer(corpus, language)).mean() < 0.03
     assert model.topic_token_counts().sum() == pytest.approx(2 * 800 * 40)
+
+
+def test_documents_are_averaged_only_if_one_machine_would(monkeypatch):
+    """Each shard is below the limit, and the two together are above it."""
+    monkeypatch.setattr(local, "MOST_AVERAGED_ENTRIES", 800 * 6 - 1)
+    with distributed.LocalCluster(**OPTIONS | IN_PROCESS) as cluster:
+        model = JointLdaModel(PROBLEM["corpus"]["en"], 6, sweeps=30, client=cluster.scheduler_address)
+    counts = model.result.part(model.languages[0]).document_counts
+    assert not (counts.data % 1).any() and counts.sum() == 800 * 40
 
 
 def test_workers_read_their_own_files(client, model, tmp_path):

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from gensim_jointlda.arrays.workspace import Workspace
 from gensim_jointlda.engine.cluster.exchange import Exchange, WorkerLostError
-from gensim_jointlda.engine.cluster.pieces import Piece, added, joined
+from gensim_jointlda.engine.cluster.pieces import Piece, add_to, added, count_tables, joined
+from gensim_jointlda.engine.counts import ConceptCounts
 
 
 def add_up(tables_of_workers):
@@ -62,6 +64,19 @@ def test_pieces_are_narrow_and_their_sums_do_not_overflow(value, dtype):
         piece = Piece.of(0, range(2), cells)
         assert piece.values.dtype == dtype and piece.values.size == np.count_nonzero(cells)
         np.testing.assert_array_equal(sparse.csr_array(added([piece] * 3)).toarray(), 3 * cells)
+
+
+@pytest.mark.parametrize("filled", [0.01, 0.3])
+def test_changes_reach_dense_and_listed_rows(filled):
+    random = np.random.default_rng(0)
+    tables = (random.random((2, 30, 300)) < filled) * random.choice([1, 1, 200], (30, 1))
+    before, after = (ConceptCounts(tables.sum(axis=2).max(axis=0), 300, Workspace()) for _ in tables)
+    for counts, table in zip((before, after), map(sparse.csr_array, tables), strict=True):
+        counts.add(table.indptr.astype(np.int64), table.indices, table.data)
+    assert before.has_lists and before.dense_cells
+    nothing = count_tables(before.copy(), before)
+    add_to(before, add_up([count_tables(after, before), nothing, nothing])[0][0])
+    np.testing.assert_array_equal(before.matrix().toarray(), tables[1])
 
 
 def test_closing_ends_the_wait_for_a_lost_worker():

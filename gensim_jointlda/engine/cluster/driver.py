@@ -34,7 +34,8 @@ class ClusterSampler(Sampler):
         arguments = [(sources, own, normalised, workspace.folder) for sources, own in zip(filled, seeds, strict=True)]
         self.fleet = Fleet(client, arguments, workspace)
         self._groups = [_distinct(np.concatenate([source.groups for source in sources])) for sources in filled]
-        self._is_placed, self._swept, self._placed_at, self._remembered = False, 0, 0, 0
+        self._is_placed, self._swept, self._placed_at = False, 0, 0
+        self._remembered = self._remembered_groups = 0
         self._waiting: list[Sweep] = []
         self._counts: ConceptCounts | None = None
 
@@ -106,13 +107,13 @@ class ClusterSampler(Sampler):
     def remember(self) -> None:
         self.settle()
         self._remembered += 1
-        self.fleet.tell_all("remember")
+        self._remembered_groups += self.fleet.tell_all("remember")
 
     def mean_counts(self) -> tuple[sparse.csr_array | None, sparse.csr_array]:
-        states = self._remembered
-        if self.edges.is_plain:
-            return None, self._group_means(states)
-        return _mean(self._sum("word_counts", states).astype(np.float32), states), self._group_means(states)
+        states, groups = self._remembered, self._group_means(self._remembered_groups)
+        return None if self.edges.is_plain else _mean(
+            self._sum("word_counts", states).astype(np.float32), states
+        ), groups
 
     def _follow(self, state: State) -> None:
         self.totals[:], self.u[:], self._likelihood = state

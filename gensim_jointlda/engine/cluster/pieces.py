@@ -32,18 +32,24 @@ class Piece(NamedTuple):
     def of(cls, table: int, rows: range, cells: Table) -> "Piece":
         width = cells.shape[1]
         if isinstance(cells, np.ndarray):
-            cells = _narrowed(cells)
+            cells = narrowed(cells)
             if np.count_nonzero(cells) * SPARSE_BELOW >= cells.size:
                 return cls(table, rows, width, cells)
             cells = _listed(cells)
         places = np.min_scalar_type(width)
         sizes = np.diff(cells.indptr).astype(places)
-        return cls(table, rows, width, _narrowed(cells.data), cells.indices.astype(places), sizes)
+        return cls(table, rows, width, narrowed(cells.data), cells.indices.astype(places), sizes)
 
     def matrix(self, dtype: type = np.int64) -> sparse.csr_array:
         if self.sizes is None:
             return _listed(self.values).astype(dtype)
         return _matrix(self.values.astype(dtype), self.columns, self.sizes, self.width)
+
+
+def narrowed(values: np.ndarray) -> np.ndarray:
+    """Return whole numbers in the narrowest signed type that holds them."""
+    lowest = min(int(values.min(initial=0)), -int(values.max(initial=0)) - 1)
+    return values.astype(np.min_scalar_type(lowest), order="C")
 
 
 def added(pieces: Sequence[Piece]) -> Table:
@@ -82,10 +88,14 @@ def stacked(pieces: Sequence[Piece], rows: np.ndarray, dtype: type) -> sparse.cs
 
 
 def count_tables(counts: ConceptCounts, less: ConceptCounts | None = None) -> list[Table]:
-    """Return the dense rows of `counts` and the listed ones; with `less`, their changes since that copy."""
+    """Return the dense rows of `counts`, in their own memory, and the listed ones.
+
+    With `less`, return the changes since that copy. They overwrite `counts`, since new memory takes longer to fill.
+    """
     listed = np.flatnonzero(counts.start >= counts.dense_cells)
-    dense = _dense_rows(counts) if less is None else _dense_rows(counts) - _dense_rows(less)
-    return [dense, counts.part(listed).matrix(None if less is None else less.part(listed))]
+    if less is not None:
+        counts.cells[: counts.dense_cells] -= less.cells[: counts.dense_cells]
+    return [_dense_rows(counts), counts.part(listed).matrix(None if less is None else less.part(listed))]
 
 
 def add_to(counts: ConceptCounts, pieces: Iterable[Piece]) -> None:
@@ -103,11 +113,6 @@ def add_to(counts: ConceptCounts, pieces: Iterable[Piece]) -> None:
 
 def _dense_rows(counts: ConceptCounts) -> np.ndarray:
     return counts.cells[: counts.dense_cells].reshape(-1, counts.width)[:, : counts.topics]
-
-
-def _narrowed(values: np.ndarray) -> np.ndarray:
-    lowest = min(int(values.min(initial=0)), -int(values.max(initial=0)) - 1)
-    return values.astype(np.min_scalar_type(lowest), order="C")
 
 
 def _listed(cells: np.ndarray) -> sparse.csr_array:

@@ -19,7 +19,7 @@ from .pieces import LISTED_ROWS, Piece, Table, add_to, count_tables, joined
 from .sources import ALREADY_READ, ShardDocuments
 
 CHANGED = "A part of the corpus changed while it was in use. Keep its files as they are."
-TOTALS, LIKELIHOOD = LISTED_ROWS + 1, LISTED_ROWS + 2
+TOTALS, FIGURES = LISTED_ROWS + 1, LISTED_ROWS + 2
 PARTS_OF_A_NAT = 1 << 20  # Only whole numbers are added up.
 
 
@@ -122,8 +122,8 @@ class Crew:
             for how in sweeps:
                 likelihood = sampler.sweep(how)
             nats, tokens = likelihood or (0, 0)
-            measured = np.array([[round(nats * PARTS_OF_A_NAT), tokens]], np.int64)
-            tables = [*count_tables(sampler.counts, self._counts), sampler.totals - self._totals, measured]
+            figures = np.array([[round(nats * PARTS_OF_A_NAT), tokens, sampler.layout.rows.most_entries]], np.int64)
+            tables = [*count_tables(sampler.counts, self._counts), sampler.totals - self._totals, figures]
             sums = [total + table for total, table in zip(sums, tables, strict=True)] if sums else tables
         return Changes(sums, len(sweeps))
 
@@ -131,11 +131,12 @@ class Crew:
         """Take the sum of every worker's changes, and follow it with a step of the normaliser for each sweep."""
         add_to(self._counts, pieces)
         self._totals += joined(pieces, TOTALS).toarray()
+        parts, tokens, entries = joined(pieces, FIGURES).toarray()[0].tolist()
         for sampler in self._samplers:
             sampler.counts.cells[:], sampler.totals[:] = self._counts.cells, self._totals
+            sampler.corpus_entries = entries
         if sampler.normalised:
             sampler.refresh_normaliser(sweeps)
-        parts, tokens = joined(pieces, LIKELIHOOD).toarray()[0].tolist()
         return State(self._totals.copy(), sampler.u.copy(), Likelihood(parts / PARTS_OF_A_NAT, tokens))
 
     def keep_alphas(self, own: Sequence[OwnAlphas]) -> None:
@@ -156,9 +157,11 @@ class Crew:
         for sampler in self._samplers:
             sampler.move_topics(moves)
 
-    def remember(self) -> None:
+    def remember(self) -> bool:
+        """Say whether the groups' counts are among what is remembered."""
         for sampler in self._samplers:
             sampler.remember()
+        return sampler.group_sums is not None
 
     def counts(self) -> list[Piece]:
         tables = enumerate(count_tables(self._counts))
@@ -175,11 +178,11 @@ class Crew:
 
     def group_counts(self, states: Sequence[int]) -> list[Piece]:
         """The same for each shard's groups."""
-        tables = (
-            _whole(sampler.mean_counts()[1] if own else sampler.group_counts(), own)
-            for sampler, own in zip(self._samplers, states, strict=True)
-        )
-        return [Piece.of(0, range(table.shape[0]), table) for table in tables]
+        pieces = []
+        for sampler, own in zip(self._samplers, states, strict=True):
+            table = _whole(sampler.mean_counts()[1] if own else sampler.group_counts(), own)
+            pieces.append(Piece.of(0, range(table.shape[0]), table))
+        return pieces
 
 
 def _whole(means: sparse.csr_array, states: int) -> sparse.csr_array:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from ...arrays.bags import Bags, Corpus, check_tokens
 from ..layout import cut
+from .pieces import narrowed
 
 # What this worker has read for the driver, kept so that its shard need not read it again.
 ALREADY_READ: dict[str, Bags] = {}
@@ -48,7 +49,9 @@ class RemoteBags(Bags):
         for bags in found:
             frequencies[: len(bags.frequencies)] += bags.frequencies
         check_tokens(int(frequencies.sum()))
-        lengths, entries = (np.concatenate([getattr(bags, name) for bags in found]) for name in ("lengths", "entries"))
+        lengths, entries = (
+            np.concatenate([getattr(bags, name) for bags in found], dtype=np.int64) for name in ("lengths", "entries")
+        )
         return cls([], lengths, entries, frequencies, client, parts, [len(bags.lengths) for bags in found])
 
     def matrix(self, documents: np.ndarray | None = None) -> sparse.csr_array:
@@ -100,8 +103,10 @@ def divide(bags: Sequence[Bags], groups: Sequence[np.ndarray], workers: int) -> 
 
 def _source(bags: Bags, groups: np.ndarray, shard: int, documents: np.ndarray) -> ShardDocuments:
     if isinstance(bags, RemoteBags):
-        return ShardDocuments(bags.parts[shard] if shard < len(bags.parts) else Part([]), groups[documents])
-    return ShardDocuments(Part(bags.matrix(documents)), groups[documents])
+        part = bags.parts[shard] if shard < len(bags.parts) else Part([])
+    else:
+        part = Part(bags.matrix(documents))
+    return ShardDocuments(part, narrowed(groups[documents]))
 
 
 def _on_workers(client: Any, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
@@ -113,8 +118,8 @@ def _on_workers(client: Any, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
 
 
 def _survey(part: Part, words: int | None, name: str, folder: Any) -> Bags:
-    ALREADY_READ[part.key] = Bags.read(part.corpus, words, name, progress=False, folder=folder)
-    return replace(ALREADY_READ[part.key], chunks=[])
+    bags = ALREADY_READ[part.key] = Bags.read(part.corpus, words, name, progress=False, folder=folder)
+    return Bags([], *map(narrowed, (bags.lengths, bags.entries, bags.frequencies)))
 
 
 def _matrix(part: Part, words: int, documents: np.ndarray) -> sparse.csr_array:
