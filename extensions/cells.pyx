@@ -12,6 +12,7 @@ cdef uint64_t MULTIPLIER = 0x9E3779B97F4A7C15
 
 cdef enum:
     BATCH = 1024
+    MOST_EXPECTED = 1 << 17  # Longer lists mostly repeat their words.
 
 
 cdef struct Slot:
@@ -25,9 +26,10 @@ cdef class Numbering:
     cdef uint8_t[::1] data
     cdef int64_t[::1] ends
     cdef int64_t[::1] slots
-    cdef int32_t count
+    cdef readonly int32_t count
 
     def __init__(self, Py_ssize_t expected):
+        expected = min(expected, MOST_EXPECTED)
         self.data, self.ends = np.empty(12 * expected + PADDING, np.uint8), np.empty(2 * expected + 1, np.int64)
         self.ends[0], self.count = 0, 1
         self.slots = np.zeros(1 << (<object>expected).bit_length(), np.int64)
@@ -38,20 +40,25 @@ cdef class Numbering:
         spans[0, 0], spans[1:, 0], spans[:, 1] = 0, self.ends.base[:self.count - 1], self.ends.base[:self.count]
         return self.data.base[:self.ends[self.count - 1] + PADDING], spans
 
-    cdef int number_all(self, const uint8_t* text, const int64_t[:, ::1] spans, int32_t[::1] numbers) except -1:
+    def numbers(self, const uint8_t[::1] data, const int64_t[:, ::1] spans, bint add=True):
+        """Return the number of each word. Without `add`, a new one has that of the empty word."""
+        cdef int32_t[::1] numbers = np.empty(spans.shape[0], np.int32)
         cdef Py_ssize_t first
         for first in range(0, spans.shape[0], BATCH):
-            self.number(text, &spans[first, 0], min(BATCH, spans.shape[0] - first), &numbers[first])
-        return 0
+            self.number(&data[0], &spans[first, 0], min(BATCH, spans.shape[0] - first), add, &numbers[first])
+        return numbers.base
 
-    cdef int number(self, const uint8_t* text, const int64_t* spans, Py_ssize_t count, int32_t* numbers) except -1:
+    cdef int number(
+        self, const uint8_t* text, const int64_t* spans, Py_ssize_t count, bint add, int32_t* numbers
+    ) except -1:
         """Write the numbers of at most `BATCH` words."""
         cdef uint32_t[BATCH] hashes
         cdef Py_ssize_t word, size, slot, room = 0
         for word in range(count):
             size = spans[2 * word + 1] - spans[2 * word]
             hashes[word], room = hash_of(text + spans[2 * word], size), room + size
-        self.reserve(count, room)
+        if add:
+            self.reserve(count, room)
         cdef Slot* slots = <Slot*>&self.slots[0]
         cdef uint8_t* data = &self.data[0]
         cdef int64_t* ends = &self.ends[0]
@@ -71,7 +78,7 @@ cdef class Numbering:
             ):
                 slot = (slot + 1) & mask
                 found = slots[slot].word
-            if size and not found:
+            if add and size and not found:
                 found, self.count = self.count, self.count + 1
                 slots[slot], ends[found] = Slot(hashes[word], found), ends[found - 1] + size
                 memcpy(data + ends[found - 1], own, PADDING)
@@ -122,21 +129,13 @@ cdef inline bint are_equal(const uint8_t* a, const uint8_t* b, Py_ssize_t size) 
     return not first | second and (size <= 16 or memcmp(a, b, size) == 0)
 
 
-def distinct_words(const uint8_t[::1] data, const int64_t[:, ::1] spans):
-    """Return the distinct words, the first of which is the empty one, and every word as an index into them."""
-    cdef Numbering numbering = Numbering(min(spans.shape[0], 1 << 17))
-    cdef int32_t[::1] numbers = np.empty(spans.shape[0], np.int32)
-    numbering.number_all(&data[0], spans, numbers)
-    return numbering.words(), numbers.base
-
-
 def split_cells(list blocks, str delimiter):
-    """Return `distinct_words` of the cells, and each row's number of cells and of cells that are not empty.
+    """Return the distinct cells, every cell's number, and how many cells each row has and fills.
 
     Rows are lines, and each block of text holds whole ones. The delimiter is one ASCII character; a run of spaces
     counts as one. Cells are stripped of white space.
     """
-    cdef Numbering numbering = Numbering(min(sum(map(len, blocks)) // 8, 1 << 17))
+    cdef Numbering numbering = Numbering(sum(map(len, blocks)) // 8)
     parts = [split_block(block, ord(delimiter), numbering) for block in blocks or [""]]
     cdef int32_t[::1] cells, widths
     cells, widths = map(np.concatenate, zip(*parts))
@@ -164,7 +163,7 @@ cdef tuple split_block(str block, uint8_t delimiter, Numbering numbering):
     for at in range(length):
         breaks[cuts] = at
         cuts += is_break[text[at]]
-    cdef int32_t[::1] cells = np.empty(cuts, np.int32), widths = np.empty(cuts, np.int32)
+    cdef int32_t[::1] widths = np.empty(cuts, np.int32)
     cdef int64_t[:, ::1] spans = np.empty((cuts, 2), np.int64)
     for at in range(cuts):
         spans[size, 0], spans[size, 1] = start, breaks[at]
@@ -173,8 +172,7 @@ cdef tuple split_block(str block, uint8_t delimiter, Numbering numbering):
         if text[breaks[at]] == b"\n":
             widths[row], row_start = size - row_start, size
             row += 1
-    numbering.number_all(text, spans[:size], cells)
-    return cells.base[:size], widths.base[:row].copy()
+    return numbering.numbers(encoded, spans[:size]), widths.base[:row].copy()
 
 
 cdef uint8_t[::1] strip(const uint8_t[::1] data, int64_t[:, ::1] spans):

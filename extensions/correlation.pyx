@@ -30,17 +30,26 @@ def correlate(holders, targets, given, double worth, double least, double near_b
     cdef double[::1] updated = updated_array, strengths = strength_array
     cdef int32_t[:, ::1] ends = ends_array
     cdef int32_t[::1] together = np.zeros(given.shape[1], np.int32), touched = np.empty(given.shape[1] + 1, np.int32)
+    cdef const int32_t[::1] used = np.flatnonzero(counts).astype(np.int32)
+    cdef bint is_common
     cdef Py_ssize_t source, target, entry, place, count, first, last, found = 0
     cdef double held, both, best, pairs = targets.shape[0] + 1
 
     with nogil:
         for source in range(holder_starts.shape[0] - 1):
             held, count, best, first = holder_starts[source + 1] - holder_starts[source], 0, 0, found
+            # A common source meets so many targets that looking through all is quicker than noting each.
+            is_common = held * features.shape[0] > 2 * pairs * used.shape[0]
             for entry in range(holder_starts[source], holder_starts[source + 1]):
                 for place in range(starts[holder_pairs[entry]], starts[holder_pairs[entry] + 1]):
-                    target = touched[count] = features[place]
-                    count += together[target] == 0
+                    target = features[place]
+                    if not is_common:
+                        touched[count] = target
+                        count += together[target] == 0
                     together[target] += 1
+            for place in range(used.shape[0] if is_common else 0):
+                touched[count] = used[place]
+                count += together[used[place]] != 0
             for entry in range(given_starts[source], given_starts[source + 1]):
                 target = given_targets[entry]
                 updated[entry] = shrunk_phi(together[target], held, counts[target], pairs, priors[entry], worth)

@@ -52,8 +52,13 @@ cdef class Translator:
     cdef float[::1] worth
     cdef int32_t[::1] features, grades
     cdef Py_ssize_t size
+    cdef object links
+
+    def __reduce__(self):
+        return Translator, (self.links,)
 
     def __init__(self, links):
+        self.links = links
         self.starts, self.targets, self.weights = links.indptr, links.indices, links.data
         self.worth = np.zeros(links.shape[1] * LEVELS, np.float32)
         self.features, self.grades = np.empty((2, links.shape[1] + 1), np.int32)
@@ -84,25 +89,26 @@ cdef class Translator:
         """The exact overlap of each query with each of its (queries, n) candidates; 0 where a candidate is -1."""
         result = np.zeros((candidates.shape[0], candidates.shape[1]), np.float32)
         cdef float[:, ::1] overlaps = result
-        cdef Py_ssize_t query, place, document, start
+        cdef Py_ssize_t query
         with nogil:
             for query in range(candidates.shape[0]):
                 self.translate(queries, query)
-                for place in range(candidates.shape[1] if self.size else 0):
-                    document = candidates[query, place]
-                    if document >= 0:
-                        start = documents.starts[document]
-                        overlaps[query, place] = overlap(
-                            &self.worth[0],
-                            &documents.columns[start],
-                            &documents.levels[start],
-                            documents.starts[document + 1] - start,
-                        )
+                self.compare(documents, &candidates[query, 0], candidates.shape[1], &overlaps[query, 0])
         return result
+
+    cdef void compare(self, Levels documents, const int32_t *chosen, Py_ssize_t count, float *overlaps) noexcept nogil:
+        """Write the overlaps of the query that is held with some documents."""
+        cdef Py_ssize_t place, start, end
+        cdef const float *worth = &self.worth[0]
+        for place in range(count if self.size else 0):
+            if chosen[place] >= 0:
+                start, end = documents.starts[chosen[place]], documents.starts[chosen[place] + 1]
+                overlaps[place] = overlap(worth, &documents.columns[start], &documents.levels[start], end - start)
 
     def shortlist(
         self,
         Levels queries,
+        Levels documents,
         Levels postings,
         const float[::1] scales,
         const double[::1] query_days,
@@ -111,14 +117,14 @@ cdef class Translator:
         int64_t budget,
         Py_ssize_t size,
     ):
-        """For each query, `size` documents with the largest scaled overlap, in no order, as a (queries, size) array.
+        """For each query, `size` documents with the largest scaled overlap, in no order, and their exact `overlaps`.
 
         Only about `budget` postings are read for a query: those of the features that are worth most for their
         number. Documents that share none of them fill the list. Documents more than `window` days away are left
         out, and -1 pads a list that is then short. A day that is nan is within any window.
         """
-        result = np.full((query_days.shape[0], size), -1, np.int32)
-        cdef int32_t[:, ::1] lists = result
+        cdef int32_t[:, ::1] lists = np.full((query_days.shape[0], size), -1, np.int32)
+        cdef float[:, ::1] overlaps = np.zeros((query_days.shape[0], size), np.float32)
         cdef float[::1] sums = np.zeros(scales.shape[0], np.float32), keys = np.empty(size, np.float32)
         cdef int32_t[::1] touched = np.empty(scales.shape[0] + 1, np.int32)
         cdef Py_ssize_t query, place, count, kept
@@ -127,7 +133,7 @@ cdef class Translator:
         with nogil:
             for query in range(query_days.shape[0] if size else 0):
                 self.translate(queries, query)
-                count, kept = self.accumulate(postings, budget, &sums[0], &touched[0]), 0
+                count, kept = self.accumulate(postings, budget, sums.shape[0], &sums[0], &touched[0]), 0
                 for place in range(count):
                     document = touched[place]
                     key = sums[document] * scales[document]
@@ -141,33 +147,47 @@ cdef class Translator:
                         kept += 1
                 for place in range(count):
                     sums[touched[place]] = 0
-        return result
+                self.compare(documents, &lists[query, 0], size, &overlaps[query, 0])
+        return lists.base, overlaps.base
 
-    cdef Py_ssize_t accumulate(self, Levels postings, int64_t budget, float *sums, int32_t *touched) noexcept nogil:
+    cdef Py_ssize_t accumulate(
+        self, Levels postings, int64_t budget, Py_ssize_t documents, float *sums, int32_t *touched
+    ) noexcept nogil:
         """Add the best features' worth to the sums of the documents that hold them, and list those documents."""
         cdef int64_t costs[GRADES]
-        cdef Py_ssize_t place, feature, entry, document, lowest = GRADES, count = 0
+        cdef Py_ssize_t place, feature, entry, document, lowest = 0, chosen = 0, count = 0
         cdef const float *worth
         cdef const int32_t *starts = &postings.starts[0]
         cdef const int32_t *holders = &postings.columns[0]
         cdef const uint8_t *levels = &postings.levels[0]
+        cdef int32_t *grades = &self.grades[0]
+        # In a small collection, looking through all the sums is quicker than noting each that is touched.
+        cdef bint is_chosen, is_small = documents <= 2 * budget
         memset(costs, 0, sizeof(costs))
         for place in range(self.size):
             feature = self.features[place]
-            self.grades[place] = grade(self.worth[feature * LEVELS] / (starts[feature + 1] - starts[feature] + 1))
-            costs[self.grades[place]] += starts[feature + 1] - starts[feature]
+            grades[place] = grade(self.worth[feature * LEVELS] / (starts[feature + 1] - starts[feature] + 1))
+            costs[grades[place]] += starts[feature + 1] - starts[feature]
+            lowest = max(lowest, grades[place] + 1)
         while lowest > 0 and budget > 0:
             lowest -= 1
             budget -= costs[lowest]
+        # Lists are made without a branch, which could not be predicted. This one takes the place of the grades.
         for place in range(self.size):
-            if self.grades[place] >= lowest:
-                feature = self.features[place]
-                worth = &self.worth[feature * LEVELS]
-                for entry in range(starts[feature], starts[feature + 1]):
-                    document = holders[entry]
-                    touched[count] = document  # Without a branch, which could not be predicted.
+            is_chosen, grades[chosen] = grades[place] >= lowest, self.features[place]
+            chosen += is_chosen
+        for place in range(chosen):
+            feature = grades[place]
+            worth = &self.worth[feature * LEVELS]
+            for entry in range(starts[feature], starts[feature + 1]):
+                document = holders[entry]
+                if not is_small:
+                    touched[count] = document
                     count += sums[document] == 0
-                    sums[document] += worth[level_of(levels[entry])]
+                sums[document] += worth[level_of(levels[entry])]
+        for document in range(documents if is_small else 0):
+            touched[count] = document
+            count += sums[document] != 0
         return count
 
 

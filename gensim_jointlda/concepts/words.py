@@ -8,7 +8,7 @@ from typing import overload
 
 import numpy as np
 
-from .._native.cells import distinct_words
+from .._native.cells import Numbering
 from .._native.words import INNER, MARK, PLAIN, SPECIAL, containing, lowered, pack, ranked, unpack
 
 INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\ufeff]")
@@ -33,7 +33,7 @@ class Words(Sequence[str]):
     """
 
     def __init__(self, data: np.ndarray, spans: np.ndarray) -> None:
-        self._data, self._spans = data, spans
+        self.data, self.spans = data, spans
 
     @classmethod
     def of(cls, words: Iterable[str | None]) -> "Words":
@@ -45,16 +45,16 @@ class Words(Sequence[str]):
         """Lay one or more lists end to end."""
         if len(parts) == 1:
             return parts[0]
-        starts = np.cumsum([0, *(len(part._data) for part in parts[:-1])])
-        spans = [part._spans + start for part, start in zip(parts, starts, strict=True)]
-        return cls(np.concatenate([part._data for part in parts]), np.concatenate(spans))
+        starts = np.cumsum([0, *(len(part.data) for part in parts[:-1])])
+        spans = [part.spans + start for part, start in zip(parts, starts, strict=True)]
+        return cls(np.concatenate([part.data for part in parts]), np.concatenate(spans))
 
     @cached_property
     def _strings(self) -> list[str]:
-        return unpack(self._data, self._spans)
+        return unpack(self.data, self.spans)
 
     def __len__(self) -> int:
-        return len(self._spans)
+        return len(self.spans)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._strings)
@@ -67,8 +67,8 @@ class Words(Sequence[str]):
 
     def __getitem__(self, place: int | slice) -> str | list[str]:
         if isinstance(place, slice):
-            return unpack(self._data, np.ascontiguousarray(self._spans[place]))
-        return unpack(self._data, self._spans[place, None])[0]
+            return unpack(self.data, np.ascontiguousarray(self.spans[place]))
+        return unpack(self.data, self.spans[place, None])[0]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Words) and self._strings == other._strings
@@ -78,27 +78,27 @@ class Words(Sequence[str]):
 
     def take(self, places: np.ndarray) -> "Words":
         """Return the words at these places."""
-        return Words(self._data, self._spans.take(places, axis=0))
+        return Words(self.data, self.spans.take(places, axis=0))
 
     def replaced(self, places: np.ndarray, words: Iterable[str | None]) -> "Words":
         """Return the list with other words at these places."""
         if not len(places):
             return self
-        new, spans = Words.of(words), self._spans.copy()
-        spans[places] = new._spans + len(self._data)
-        return Words(np.concatenate([self._data, new._data]), spans)
+        new, spans = Words.of(words), self.spans.copy()
+        spans[places] = new.spans + len(self.data)
+        return Words(np.concatenate([self.data, new.data]), spans)
 
     def filled(self) -> np.ndarray:
         """Say of each word whether it is not empty."""
-        return self._spans[:, 1] > self._spans[:, 0]
+        return self.spans[:, 1] > self.spans[:, 0]
 
     def containing(self, characters: str) -> np.ndarray:
         """Return the places of the words that have any of these characters."""
-        return containing(self._data, self._spans, characters)
+        return containing(self.data, self.spans, characters)
 
     def folded(self) -> "Words":
         """Return `fold` of each word. Nearly all need only the lower case of each character."""
-        data, spans, kinds = lowered(self._data, self._spans, _LOWER, _KINDS, _describe)
+        data, spans, kinds = lowered(self.data, self.spans, _LOWER, _KINDS, _describe)
         lower, marked = Words(data, spans), np.flatnonzero(kinds & MARK > 0)
         composed = np.array([unicodedata.is_normalized("NFC", word) for word in lower.take(marked)], bool)
         kinds[marked[~composed]] = SPECIAL
@@ -107,15 +107,16 @@ class Words(Sequence[str]):
 
     def distinct(self) -> tuple["Words", np.ndarray]:
         """Return the empty word and the distinct others in order of appearance, and the list as indices into them."""
-        packed, ids = distinct_words(self._data, self._spans)
-        return Words(*packed), ids
+        numbering = Numbering(len(self))
+        ids = numbering.numbers(self.data, self.spans)
+        return Words(*numbering.words()), ids
 
     def ranked(self) -> tuple["Words", np.ndarray]:
         """Return the distinct words, sorted, and the list as indices into them."""
-        places, ranks = ranked(self._data, self._spans)
+        places, ranks = ranked(self.data, self.spans)
         words = self.take(places)
         # Every merge joins whole buffers, which would grow without end if the unused bytes were never dropped.
-        is_wasteful = len(self._data) > 4 * (words._spans[:, 1].sum() - words._spans[:, 0].sum())
+        is_wasteful = len(self.data) > 4 * (words.spans[:, 1].sum() - words.spans[:, 0].sum())
         return Words.of(list(words)) if is_wasteful else words, ranks
 
     def find(self, keys: "Words") -> np.ndarray:

@@ -33,7 +33,8 @@ class Neighbours(NamedTuple):
     def best(cls, positions: np.ndarray, similarities: np.ndarray, size: int) -> "Neighbours":
         """Keep the best `size` of candidates that are in any order. Ties go to the earlier document."""
         order = np.lexsort((positions, np.where(positions < 0, np.inf, -similarities)))[:, :size]
-        return cls(np.take_along_axis(positions, order, 1), np.take_along_axis(similarities, order, 1))
+        rows = np.arange(len(order))[:, None]
+        return cls(positions[rows, order], similarities[rows, order])
 
     def hubness(self) -> np.ndarray:
         """Return CSLS's mean similarity to the neighbours, leaving out the first, which may be a true counterpart."""

@@ -80,7 +80,7 @@ class Pair:
 
 
 def explain(
-    search: Search, queries: Collection, row: int, position: int, table: FeatureTable, topic_name: Callable[[int], str]
+    search: Search, queries: Collection, table: FeatureTable, topic_name: Callable[[int], str], row: int, position: int
 ) -> Explanation:
     """Say why query number `row` is like the document at `position`."""
     query = queries.take(np.array([row]))

@@ -4,21 +4,25 @@ Parts let a dictionary entry reach words that it does not list: other inflection
 segmenter cut differently.
 """
 
+import copy
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from .._native.features import STEM_LETTERS, number_features
+from .._native.cells import Numbering
+from .._native.features import STEM_LETTERS, count_levels, spell_features
 from .._native.tokens import number_tokens
 from ..common.arrays import shares
 from ..concepts import fold
+from ..concepts.words import Words
 from ..text import Document
 from ..text.spelling import is_number, is_word, spell, split_forms
 from ..topics.result import Result
@@ -32,6 +36,7 @@ LEVEL_OF_COUNT = np.array([0, 1, 2, 2, 3, 3, 3, 3, 4], np.uint8)  # A level is 1
 FIELDS = ("words", "headlines", "numbers")
 # A document's main topics are features too, so that it has candidates even if none of its words is linked.
 TOPIC_SHARES = (0.1, 0.2, 0.4, 0.7)
+EXPECTED_FEATURES = 100_000
 MOST_FEATURES = (1 << 31) - 1
 
 _IDEOGRAPH = "\u3400-\u9fff\U00020000-\U000323af"
@@ -87,38 +92,61 @@ class FeatureTable:
     """Gives each feature a number. A string that two languages share is one feature, and the topics come first."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self.names = list(names)
-        self._ids = dict(zip(self.names, count()))
+        self._names, self._numbering = Words.of(names), Numbering(EXPECTED_FEATURES)
+        self._numbering.numbers(self._names.data, self._names.spans)
+        self._counts = np.zeros(0, np.uint8)  # This is kept between calls, since a query touches little of it.
 
     def __len__(self) -> int:
-        return len(self.names)
+        return self._numbering.count - 1  # The empty word is no feature.
 
-    def levels(self, documents: Sequence[Sequence[str]], width: int | None = None) -> sparse.csr_array:
-        """Return a (documents, features) matrix of counts on a logarithmic scale.
+    def __reduce__(self) -> tuple[object, ...]:
+        return FeatureTable, (self.names,)
+
+    @property
+    def names(self) -> Words:
+        if len(self._names) != len(self):
+            data, spans = self._numbering.words()
+            self._names = Words(data, spans[1:])
+        return self._names
+
+    def levels(self, fields: Sequence[Sequence[Sequence[str]]], width: int | None = None) -> list[sparse.csr_array]:
+        """For each field's tokens of the same documents, return (documents, features) counts on a logarithmic scale.
 
         With a `width`, only that many of the first features are kept. Otherwise new features get numbers.
         """
-        tokens, distinct = count_tokens(documents)
-        matrix = tokens @ self._features(distinct, width)
-        matrix.data = LEVEL_OF_COUNT[np.minimum(matrix.data, len(LEVEL_OF_COUNT) - 1).astype(np.intp)]
-        return matrix
+        distinct: dict[str, int] = {}
+        starts, tokens = number_tokens(chain.from_iterable(fields), {}, distinct)
+        features = self._features(distinct, add=width is None)
+        size, width = len(fields[0]), len(self) if width is None else width
+        if len(self._counts) < width:
+            self._counts = np.zeros(2 * width, np.uint8)
+        # Checking a new matrix takes as long as searching with it, so an empty one is copied and filled.
+        matrices = [copy.copy(_empty_levels(size, width)) for _ in fields]
+        for place, matrix in enumerate(matrices):
+            own = starts[place * size : (place + 1) * size + 1]
+            if own[-1] > own[0]:
+                arrays = count_levels(own, tokens, *features, LEVEL_OF_COUNT, self._counts[:width])
+                matrix.data, matrix.indices, matrix.indptr = arrays
+        return matrices
 
     def shares(self, words: Sequence[str]) -> sparse.csr_array:
         """Return a (words, features) matrix with 1 for each word itself, and 1 divided among its parts."""
-        matrix = self._features(words, None)
-        sizes = np.diff(matrix.indptr)
-        matrix.data /= np.repeat(np.maximum(sizes - 1, 1), sizes)
-        matrix.data[matrix.indptr[:-1][sizes > 0]] = 1
-        return matrix
+        starts, ids = self._features(words, add=True)
+        sizes = np.diff(starts)
+        shares = np.repeat(1 / np.maximum(sizes - 1, 1), sizes).astype(np.float32)
+        shares[starts[:-1][sizes > 0]] = 1
+        return sparse.csr_array((shares, ids, starts), (len(words), len(self)))
 
-    def _features(self, words: Sequence[str], width: int | None) -> sparse.csr_array:
-        names = self.names if width is None else None
-        starts, ids = number_features(words, self._ids, names, features_of, _LETTERS, STEM)
-        width = len(self) if width is None else width
-        kept = ((ids >= 0) & (ids < width)).astype(np.float32)
-        matrix = sparse.csr_array((kept, ids.clip(0, width - 1), starts), (len(words), width))
-        matrix.eliminate_zeros()
-        return matrix
+    def _features(self, words: Iterable[str], add: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Return where each word's features start, and their numbers. Without `add`, a new feature has -1."""
+        packed = Words.of(words)
+        starts, features = spell_features(packed.data, packed.spans, features_of, _LETTERS, STEM)
+        return starts, self._numbering.numbers(*features, add) - 1
+
+
+@lru_cache(maxsize=8)
+def _empty_levels(documents: int, width: int) -> sparse.csr_array:
+    return sparse.csr_array((documents, width), dtype=np.uint8)
 
 
 @dataclass
@@ -138,7 +166,7 @@ class Collection:
         titles: list[Any] = [document.title or [] for document in documents]
         if result.part(language).preparation is None:
             titles = [plain_words(title) if isinstance(title, str) else title for title in titles]
-        headlines = list(map(list, result.tokenize(titles, language)))
+        headlines = list(map(list, result.tokenize(titles, language) if any(titles) else titles))
         whole = [[*title, *text] for title, text in zip(headlines, result.tokenize(documents, language), strict=True)]
         tokens_by_topic = result.topic_tokens(whole, language)
         mixtures = shares(tokens_by_topic + result.alphas[language][: result.num_topics], dtype=np.float32)
@@ -151,11 +179,10 @@ class Collection:
             tokens += everywhere
             numbers.append(everywhere)
         rows, topics = np.nonzero(mixtures >= TOPIC_SHARES[0])
-        repeats = 1 << np.digitize(mixtures[rows, topics], TOPIC_SHARES[1:])
-        for row, topic, times in zip(rows.tolist(), topics.tolist(), repeats.tolist(), strict=True):
-            whole[row] += [f"{TOPIC}{topic}"] * times
+        for row, topic, share in zip(rows.tolist(), topics.tolist(), mixtures[rows, topics].tolist(), strict=True):
+            whole[row] += [f"{TOPIC}{topic}"] * (1 << bisect(TOPIC_SHARES[1:], share))
 
-        fields = (table.levels(field, width) for field in (whole, headlines, numbers))
+        fields = table.levels([whole, headlines, numbers], width)
         ids: list[Any] = [document.id for document in documents]
         days = np.array([day_number(document.date) for document in documents], float)
         return cls(ids, dict(zip(FIELDS, fields, strict=True)), np.sqrt(mixtures), days)

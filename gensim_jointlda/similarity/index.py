@@ -1,7 +1,7 @@
 """Indexes documents in several languages, to be searched from any of them."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import combinations, count
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from ..common.options import find_language, number, whole, worker_count
 from ..common.progress import progress_bar
+from ..text.collecting import uncollected
 from ..topics.result import Result
 from ..topics.top_words import top_concepts
 from . import links
@@ -159,9 +160,9 @@ class DocumentIndex:
         least = DEFAULT_THRESHOLD if threshold is None else number("threshold", threshold, 1)
         pair, side = self._comparison(source, target)
         queries, search, candidates = pair.sides[side], pair.search(side), pair.pairs()
-        candidates = candidates.take(candidates.values >= least)
+        candidates, explainer = candidates.take(candidates.values >= least), self._explainer(search, queries)
         return [
-            Pair(queries.ids[row], search.documents.ids[other], score, self._explainer(search, queries, row, other))
+            Pair(queries.ids[row], search.documents.ids[other], score, partial(explainer, row, other))
             for row, other, score in zip(*(candidates[column].tolist() for column in (side, 1 - side, 2)), strict=True)
         ]
 
@@ -208,7 +209,9 @@ class DocumentIndex:
         self, documents: Iterable[Any], language: str, taken: Mapping[Key, int], width: int | None, **columns: Any
     ) -> Iterator[Collection]:
         for batch in read_batches(documents, language, self.result.part(language).dictionary, taken, **columns):
-            yield Collection.encode(batch, self.result, language, self._state.table, width)
+            with uncollected():
+                collection = Collection.encode(batch, self.result, language, self._state.table, width)
+            yield collection
 
     def _queries(self, documents: Iterable[Any], source: str, target: str, **columns: Any) -> Iterator[Collection]:
         # The comparison comes first, since it numbers the dictionary's words.
@@ -240,15 +243,16 @@ class DocumentIndex:
         return state.comparisons[languages], int(source != languages[0])
 
     def _matches(self, search: Search, target: str, queries: Collection, ranked: Neighbours) -> Iterator[list[Match]]:
+        ids, explainer = search.documents.ids, self._explainer(search, queries)
         for row, (positions, scores) in enumerate(zip(*ranked, strict=True)):
             yield [
-                Match(search.documents.ids[position], score, target, self._explainer(search, queries, row, position))
+                Match(ids[position], score, target, partial(explainer, row, position))
                 for position, score in zip(positions.tolist(), scores.tolist(), strict=True)
                 if position >= 0
             ]
 
-    def _explainer(self, search: Search, queries: Collection, row: int, position: int) -> "partial[Explanation]":
-        return partial(explain, search, queries, row, position, self._state.table, self._topic_name)
+    def _explainer(self, search: Search, queries: Collection) -> Callable[[int, int], Explanation]:
+        return partial(explain, search, queries, self._state.table, self._topic_name)
 
     def _topic_name(self, topic: int) -> str:
         if topic not in self._top_words:

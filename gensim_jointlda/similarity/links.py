@@ -1,9 +1,7 @@
 """Links the features of two languages, from the model's dictionary and from documents that match."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import count
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +10,9 @@ from scipy import sparse
 from .._native.correlation import correlate
 from ..common.languages import language_code
 from ..concepts.entries import Analyses
+from ..concepts.words import Words
 from ..topics.result import Result
-from .features import Collection, FeatureTable, count_tokens, widened
+from .features import Collection, FeatureTable, widened
 
 # These were tuned for the rank of the translation, on language pairs that docs/matching.md does not report.
 IDF_POWER = 0.45  # Each end of a link contributes its inverse document frequency to this power.
@@ -49,11 +48,11 @@ def dictionary_entries(result: Result, source: str, target: str, table: FeatureT
     new = np.flatnonzero(found.learned)
     blocks = [(vocabularies[0][found.source[new]], vocabularies[1][found.target[new]], LEARNED_STRENGTH)]
     # The dictionary as given also has the rare words that the model's vocabulary leaves out.
-    if result.concepts is not None and (given := result.concepts.weighted_pairs(source, target)):
-        *columns, weights = (list(map(itemgetter(column), given)) for column in range(3))
-        analyses = (result.concepts.analyses.get(language_code(language), {}) for language in (source, target))
-        left, right = map(partial(_entry_features, table), columns, analyses)
-        blocks.append((left, right, np.array(weights)[:, None] / max(weights)))
+    if result.concepts is not None and len((given := result.concepts.block(source, target)).pairs.weight):
+        analyses = [result.concepts.analyses.get(language_code(language), {}) for language in (source, target)]
+        left = _entry_features(table, given.left_words, given.pairs.left, analyses[0])
+        right = _entry_features(table, given.right_words, given.pairs.right, analyses[1])
+        blocks.append((left, right, given.pairs.weight[:, None] / given.pairs.weight.max()))
     else:  # Two languages with no dictionary between them meet through the others.
         for pivot in (language for language in result.languages if language not in (source, target)):
             paths = (_word_table(result, source, pivot) @ _word_table(result, pivot, target)).tocoo()
@@ -80,19 +79,18 @@ def _word_table(result: Result, source: str, target: str) -> sparse.csr_array:
     return sparse.csr_array((found.weight, (found.source, found.target)), shape)
 
 
-def _entry_features(table: FeatureTable, words: Sequence[str], analyses: Analyses) -> sparse.csr_array:
-    """Return a (dictionary words, features) matrix, in which a lemma also stands for its analysed forms."""
-    if not analyses:
-        return table.shares(words)
-    places, distinct = count_tokens([words])
-    shares, numbers = table.shares(distinct), dict(zip(distinct, count()))
+def _entry_features(table: FeatureTable, words: Words, ids: np.ndarray, analyses: Analyses) -> sparse.csr_array:
+    """Return the features of these of a dictionary's words, in which a lemma also stands for its analysed forms."""
+    used, places = np.unique(ids, return_inverse=True)
+    distinct = words.take(used)
+    shares, numbers = table.shares(distinct), dict(zip(distinct, count())) if analyses else {}
     readings = [(numbers[lemma], form, p) for form, own in analyses.items() for lemma, p in own if lemma in numbers]
     if readings:
         lemmas, forms, weights = zip(*readings, strict=True)
         readers = sparse.csr_array((weights, (lemmas, range(len(forms)))), shape=(len(distinct), len(forms)))
         inflected = readers @ table.shares(forms)
         shares = widened(shares, len(table)).maximum(inflected.minimum(1))
-    return shares[places.indices]
+    return shares[places]
 
 
 def plausible(entries: sparse.csr_array, source: FeatureUse, target: FeatureUse, topics: int) -> sparse.coo_array:

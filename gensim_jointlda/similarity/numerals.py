@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from .._native.features import digit_places
 from ..text import Document
 from ..text.spelling import spell
 
@@ -23,11 +24,13 @@ def numbers_in(text: str) -> list[str]:
     >>> numbers_in("二〇一四年五月三日 ༡༥༠༠")
     ['1500', '2014', '2014-3-5', '3', '5']
     """
-    if not text.isascii():
+    if any(map(text.__contains__, _HAN_DIGITS + "十")):
         text = _HAN_NUMBER.sub(lambda found: f" {_han_value(found[0])} ", text)
     numbers: list[str] = []
     dates, run, end = [], 0, 0
-    for found in _NUMBER.finditer(text):
+    for place in digit_places(text):  # This is many times quicker than the pattern's own search.
+        if place < end or not (found := _NUMBER.match(text, place)):
+            continue
         run, end = run if _DATE_GAP.fullmatch(text, end, found.start()) else 0, found.end()
         spelled = found[0] if found[0].isascii() and found[0].isdigit() else spell(found[0])
         for number in spelled.split(".") if spelled.count(".") > 1 else [spelled]:
@@ -41,8 +44,8 @@ def numbers_in(text: str) -> list[str]:
 
 def document_numbers(document: Document) -> tuple[list[str], list[str]]:
     """List the numbers of the headline and of the whole document, from raw text, since a tokeniser drops them."""
-    title = document.title or ""
-    in_title = numbers_in(title if isinstance(title, str) else " ".join(title))
+    title = document.title
+    in_title = numbers_in(title if isinstance(title, str) else " ".join(title)) if title else []
     return in_title, in_title + numbers_in(document.text or " ".join(document.tokens or ()))
 
 

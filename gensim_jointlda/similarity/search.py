@@ -1,8 +1,10 @@
 """Compares queries in one language with a collection in another, block by block."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import reduce
 from numbers import Real
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from .._native.search import Levels, Translator
+from ..common.arrays import row_blocks
 from ..common.progress import progress_bar
 from .assignment import Neighbours
 from .features import FIELDS, Collection
@@ -21,7 +24,7 @@ POSTINGS_FACTOR = 80  # A query reads this many postings times the square root o
 CANDIDATES = 16
 SHORTLIST_FACTOR = 3
 TOPICS_ALONE = 0.02
-BLOCK_CELLS = 1 << 22
+BLOCK_CELLS, BLOCK_QUERIES = 1 << 22, 512
 # This is added to a field's squared length, so that one shared number is not a perfect match.
 DOUBT = {"words": 0.5, "headlines": 0.5, "numbers": 2.0}
 
@@ -44,13 +47,10 @@ def checked_weights(weights: Mapping[str, float]) -> dict[str, float]:
     return {name: float(weight / sum(merged.values())) for name, weight in merged.items()}
 
 
-def scales(collection: Collection, masses: np.ndarray) -> dict[str, np.ndarray]:
-    """Return 1 over each document's length in each field, or 0 where the field is empty."""
-    result = {}
-    for name, matrix in collection.fields.items():
-        squares = matrix @ masses[: matrix.shape[1]]
-        result[name] = np.where(squares > 0, 1 / np.sqrt(squares + DOUBT[name]), 0).astype(np.float32)
-    return result
+def scales(levels: sparse.csr_array, masses: np.ndarray, field: str) -> np.ndarray:
+    """Return 1 over each document's length in a field, or 0 where the field is empty."""
+    squares = levels @ masses[: levels.shape[1]]
+    return ((squares > 0) / np.sqrt(squares + DOUBT[field])).astype(np.float32, copy=False)
 
 
 class Search:
@@ -64,33 +64,34 @@ class Search:
         self.links = links[:, : len(held)]
         self.links.data *= held[self.links.indices]
         self.links.eliminate_zeros()
-        self.query_masses, self.scales = masses[0], scales(documents, masses[1])
+        self.query_masses = masses[0]
+        self.scales = {name: scales(levels, masses[1], name) for name, levels in documents.fields.items()}
+        self._idle: list[Translator] = []
 
     def neighbours(self, queries: Collection, size: int) -> Neighbours:
         """Find the `size` most similar documents for each query, in memory that does not grow with the collection."""
         size = min(size, max(len(self.documents), 2))
         listed = min(size * SHORTLIST_FACTOR, max(len(self.documents), 2))
         budget = int(POSTINGS_FACTOR * math.sqrt(len(self.documents)) * max(1, size / CANDIDATES))
-        step = max(1, min(512, BLOCK_CELLS // (listed * queries.topics.shape[1])))
 
-        def search(rows: np.ndarray | None) -> Neighbours:
-            block = queries if rows is None else queries.take(rows)
-            translator = Translator(self.links)
-            candidates = translator.shortlist(
-                *(Levels(block.fields["words"]), Levels(self.documents.postings), self.scales["words"]),
-                *(block.days, self.documents.days, self.options.window, budget, listed),
-            )
-            return Neighbours.best(candidates, self.similarities(block, candidates, translator), size)
+        def search(block: Collection) -> Neighbours:
+            with self._translator() as translator:
+                candidates, overlaps = translator.shortlist(
+                    *map(Levels, (block.fields["words"], self.documents.fields["words"], self.documents.postings)),
+                    *(self.scales["words"], block.days, self.documents.days, self.options.window, budget, listed),
+                )
+            return Neighbours.best(candidates, self.similarities(block, candidates, overlaps), size)
 
-        if len(queries) <= step:
-            return search(None)
-        blocks = np.array_split(np.arange(len(queries)), -(-len(queries) // step))
+        width = listed * queries.topics.shape[1]
+        blocks = row_blocks(len(queries), width, min(BLOCK_CELLS, BLOCK_QUERIES * width))
+        if len(blocks) < 2:
+            return search(queries)
         found = []
         with (
             ThreadPoolExecutor(self.options.workers) as pool,
             progress_bar(None, "Matching", " documents", len(queries), self.options.progress) as bar,
         ):
-            for neighbours in pool.map(search, blocks):
+            for neighbours in pool.map(lambda rows: search(queries.take(np.r_[rows])), blocks):
                 found.append(neighbours)
                 bar.update(len(neighbours.positions))
         return Neighbours(*map(np.concatenate, zip(*found, strict=True)))
@@ -104,35 +105,54 @@ class Search:
 
     def all_similarities(self, queries: Collection) -> np.ndarray:
         """Return the (queries, documents) similarities, with minus infinity outside the window."""
-        everyone = np.arange(len(self.documents), dtype=np.int32)
-        blocks = np.array_split(everyone, len(queries) * self.documents.topics.size // BLOCK_CELLS + 1)
-        similarities = np.hstack([self.similarities(queries, np.tile(block, (len(queries), 1))) for block in blocks])
+        similarities = np.empty((len(queries), len(self.documents)), np.float32)
+        for block in row_blocks(len(self.documents), max(queries.topics.size, 1), BLOCK_CELLS):
+            similarities[:, block] = self.similarities(
+                queries, np.tile(np.r_[block].astype(np.int32), (len(queries), 1))
+            )
         similarities[abs(queries.days[:, None] - self.documents.days) > self.options.window] = -np.inf
         return similarities
 
-    def similarities(
-        self, queries: Collection, candidates: np.ndarray, translator: Translator | None = None
-    ) -> np.ndarray:
+    def similarities(self, queries: Collection, candidates: np.ndarray, words: np.ndarray | None = None) -> np.ndarray:
         """Return the weighted sum of `signals`."""
-        signals = self.signals(queries, candidates, translator)
-        return np.sum([np.float32(self.options.weights[name]) * signals[name] for name in SIGNALS], axis=0)
+        signals = self.signals(queries, candidates, words)
+        return reduce(np.add, (self.options.weights[name] * signals[name] for name in SIGNALS))
 
     def signals(
-        self, queries: Collection, candidates: np.ndarray, translator: Translator | None = None
+        self, queries: Collection, candidates: np.ndarray, words: np.ndarray | None = None
     ) -> dict[str, np.ndarray]:
-        """Return each kind of similarity, from 0 to about 1, between the queries and their (queries, n) candidates."""
-        translator = translator or Translator(self.links)
-        query_scales = scales(queries, self.query_masses)
-        signals: dict[str, np.ndarray] = {}
-        for name in FIELDS:
-            scale = query_scales[name][:, None] * self.scales[name][candidates]
-            overlap = translator.overlaps(Levels(queries.fields[name]), Levels(self.documents.fields[name]), candidates)
-            # A document without a headline or a number is neither rewarded nor punished for it.
-            signals[name] = np.where(scale > 0, overlap * scale, signals.get("words", np.float32(0)))
+        """Return each kind of similarity, from 0 to about 1, between the queries and their (queries, n) candidates.
+
+        `words` are their overlaps in that field, if these are known. A candidate of -1 has 0.
+        """
+        own, theirs = self._scales(queries, candidates, "words")
+        words = (self._overlaps(queries, candidates, "words") if words is None else words) * (own * theirs)
+        signals = dict.fromkeys(FIELDS, words)
+        # A document without a headline or a number is neither rewarded nor punished for it.
+        for name in FIELDS[1:]:
+            if len(queries.fields[name].data) and len(self.documents.fields[name].data):
+                scale = np.multiply(*self._scales(queries, candidates, name))
+                signals[name] = np.where(scale > 0, self._overlaps(queries, candidates, name) * scale, words)
         # Topics and length scale the evidence of the words, which a thin dictionary leaves small. Added to it as
         # they are, they would drown it.
-        shared = (self.documents.topics[candidates] * queries.topics[:, None]).sum(axis=2)
-        signals["topics"] = (signals["words"] + TOPICS_ALONE) * shared
-        a, b = query_scales["words"][:, None] ** 2, self.scales["words"][candidates] ** 2
-        signals["length"] = signals["words"] * (np.minimum(a, b) / np.maximum(np.maximum(a, b), 1e-30))
-        return {name: signal * (candidates >= 0) for name, signal in signals.items()}
+        shared = np.einsum("qnt,qt->qn", self.documents.topics.take(candidates, axis=0), queries.topics)
+        signals["topics"] = (words + TOPICS_ALONE) * shared * (candidates >= 0)
+        signals["length"] = words * (np.minimum(own, theirs) / np.maximum(np.maximum(own, theirs), 1e-15)) ** 2
+        return signals
+
+    def _scales(self, queries: Collection, candidates: np.ndarray, field: str) -> tuple[np.ndarray, np.ndarray]:
+        return scales(queries.fields[field], self.query_masses, field)[:, None], self.scales[field].take(candidates)
+
+    def _overlaps(self, queries: Collection, candidates: np.ndarray, field: str) -> np.ndarray:
+        with self._translator() as translator:
+            return translator.overlaps(Levels(queries.fields[field]), Levels(self.documents.fields[field]), candidates)
+
+    @contextmanager
+    def _translator(self) -> Iterator[Translator]:
+        """Lend a translator that no other thread has. Making one takes longer than a query."""
+        try:
+            translator = self._idle.pop()
+        except IndexError:
+            translator = Translator(self.links)
+        yield translator
+        self._idle.append(translator)

@@ -26,7 +26,7 @@ class IndexState:
     comparisons: dict[tuple[str, str], LanguagePair] = field(default_factory=dict)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        tables: dict[str, Any] = {"features": self.table.names}
+        tables: dict[str, Any] = {"features": list(self.table.names)}
         for number, collection in enumerate(self.collections.values()):
             own = {name: getattr(collection, name) for name in ("postings", "topics", "days", "ids")}
             tables[f"documents{number}"] = own | collection.fields

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -25,9 +27,11 @@ def test_a_token_gives_itself_and_its_parts(token, expected):
 
 def test_counts_become_levels_and_a_query_adds_no_feature():
     table = FeatureTable([])
-    levels = table.levels([["cat"] * count for count in (1, 2, 3, 4, 7, 8, 500)])
+    (levels,) = table.levels([[["cat"] * count for count in (1, 2, 3, 4, 7, 8, 500)]])
     assert levels[:, [table.names.index("cat")]].toarray().ravel().tolist() == [1, 2, 2, 3, 3, 4, 4]
-    assert table.levels([["dog", "cat"], []], len(table)).toarray().tolist() == [[1, 1], [0, 0]]
+    fields = table.levels([[["dog", "cat"], []], [[], []], [[], ["cat"]]], len(table))
+    assert [field.toarray().tolist() for field in fields] == [[[1, 1], [0, 0]], [[0, 0], [0, 0]], [[0, 0], [1, 1]]]
+    assert list(pickle.loads(pickle.dumps(table)).names) == list(table.names)
     assert len(table) == 2
 
 

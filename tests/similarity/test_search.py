@@ -24,10 +24,13 @@ def test_overlaps_equal_the_dense_formula(seed, size):
 
 @given(st.integers(0, 10**6), st.integers(1, 30), st.integers(1, 12), st.sampled_from([0, 2, np.inf]))
 def test_with_enough_budget_the_shortlist_is_the_best_within_the_window(seed, size, listed, window):
-    rng, translator, queries, _, postings, expected = problem(seed, size)
+    rng, translator, queries, documents, postings, expected = problem(seed, size)
     scales = rng.random(size, np.float32)
     query_days, days = (rng.choice([0, 1, 2, 5, np.nan], n) for n in (4, size))
-    lists = translator.shortlist(queries, postings, scales, query_days, days, window, 10**9, listed)
+    lists, overlaps = translator.shortlist(
+        queries, documents, postings, scales, query_days, days, window, 10**9, listed
+    )
+    np.testing.assert_array_equal(overlaps, translator.overlaps(queries, documents, lists))
     for found, scores, day in zip(lists, expected * scales, query_days, strict=True):
         allowed, found = np.flatnonzero(~(abs(days - day) > window)), found[found >= 0]
         assert len(set(found)) == len(found) and set(found) <= set(allowed)
@@ -38,7 +41,7 @@ def test_a_small_budget_goes_to_the_rare_feature():
     documents = np.zeros((50, 2), np.uint8)
     documents[:49, 0], documents[49, 1] = 4, 1
     translator = Translator(sparse.eye_array(2, dtype=np.float32, format="csr"))
-    query, postings = Levels(sparse.csr_array(np.full((1, 2), 4, np.uint8))), Levels(sparse.csr_array(documents.T))
-    arguments = query, postings, np.ones(50, np.float32), np.zeros(1), np.zeros(50), np.inf
-    assert translator.shortlist(*arguments, 1, 1).tolist() == [[49]]
-    assert translator.shortlist(*arguments, 100, 1).tolist() == [[0]]
+    levels = (Levels(sparse.csr_array(matrix)) for matrix in (np.full((1, 2), 4, np.uint8), documents, documents.T))
+    arguments = *levels, np.ones(50, np.float32), np.zeros(1), np.zeros(50), np.inf
+    assert translator.shortlist(*arguments, 1, 1)[0].tolist() == [[49]]
+    assert translator.shortlist(*arguments, 100, 1)[0].tolist() == [[0]]
