@@ -4,17 +4,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
-from .options import check_output, load_model, option_groups
+from .options import check_output, load_model, load_result, option_groups
 from .reading import Reading
 from .text_options import Dictionaries, read_concepts
 
 if TYPE_CHECKING:
     from ..matching import CrossLanguageIndex, HeadlineTopicMatcher
     from ..models import JointLdaModel
+    from ..similarity import DocumentIndex
     from ..text import Document
 
 Corpora = Mapping[str, Iterable["Document"]]
@@ -73,7 +74,7 @@ def match(
 
     Prints a line of JSON for each document of the first language: {"id": ..., "matches": [{"id": ..., "score": ...}]}.
     """
-    from ..matching import write_matches, write_pairs
+    from ..similarity.writing import write_matches, write_pairs
 
     _refuse({"top": top} if pairs else {"threshold": threshold, "texts": texts}, "--pairs", given=pairs)
     _refuse(asdict(indexing if method is Matcher.PAPER else published), "--method paper", method is Matcher.PAPER)
@@ -81,14 +82,14 @@ def match(
         check_output(path, [model, *sources, *(published.dictionary or ())])
     if out and indexing.save_index and out.resolve() == indexing.save_index.resolve():
         raise ValueError(f"--out and --save-index both name {out}. Give each a file of its own.")
-    loaded = load_model(model)
-    corpora = reading.for_model(loaded.result, sources).by_language(sources, dates=indexing.window is not None)
+    index = _empty_index(model, indexing, workers)
+    corpora = reading.for_model(index.result, sources).by_language(sources, dates=indexing.window is not None)
     if len(corpora) != 2:
         raise ValueError(f"Matching needs two languages, as in zh=PATH en=PATH, but got {', '.join(corpora)}.")
     matcher = (
-        _published(loaded, corpora, published, workers, reading.encoding)
+        _published(load_model(model), corpora, published, workers, reading.encoding)
         if method is Matcher.PAPER
-        else _index(loaded, corpora, indexing, workers)
+        else _filled(index, corpora, indexing)
     )
     source, target = corpora
     if not pairs:
@@ -104,10 +105,19 @@ def _refuse(options: Mapping[str, Any], switch: str, given: bool) -> None:
             raise ValueError(f"--{name.replace('_', '-')} has no meaning {'with' if given else 'without'} {switch}.")
 
 
-def _index(model: "JointLdaModel", corpora: Corpora, options: Indexing, workers: int | None) -> "CrossLanguageIndex":
-    from ..matching import CrossLanguageIndex
+def _empty_index(model: Path, options: Indexing, workers: int | None) -> "DocumentIndex":
+    """Only an index that is saved needs the model's class, and so has to wait for gensim to be imported."""
+    settings: dict[str, Any] = {"window": options.window, "learn": not options.no_learning, "workers": workers}
+    if options.save_index:
+        from ..matching import CrossLanguageIndex
 
-    index = CrossLanguageIndex(model, window=options.window, learn=not options.no_learning, workers=workers)
+        return CrossLanguageIndex(load_model(model), **settings)
+    from ..similarity import DocumentIndex
+
+    return DocumentIndex(load_result(model), **settings)
+
+
+def _filled(index: "DocumentIndex", corpora: Corpora, options: Indexing) -> "DocumentIndex":
     for language, documents in corpora.items():
         index.add_documents(documents, language)
     if options.fit:
@@ -117,7 +127,7 @@ def _index(model: "JointLdaModel", corpora: Corpora, options: Indexing, workers:
             raise ValueError("--fit needs documents that share a `pair` value. Name its column with --pair-column.")
         index.fit(known, *corpora)
     if options.save_index:
-        index.save(options.save_index)
+        cast("CrossLanguageIndex", index).save(options.save_index)
     return index
 
 

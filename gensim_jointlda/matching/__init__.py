@@ -1,9 +1,9 @@
 """Finds documents' counterparts in other languages, and builds comparable corpora."""
 
 from ..similarity.explanation import Explanation, Match, Pair, SharedTopic, WordPair
+from ..similarity.writing import write_matches, write_pairs
 from .index import CrossLanguageIndex, IndexView
 from .paper import HeadlineTopicMatcher
-from .writing import write_matches, write_pairs
 
 __all__ = [
     "CrossLanguageIndex",

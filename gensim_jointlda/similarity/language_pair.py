@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import sparse, special
 
 from . import assignment, links
 from .assignment import CandidatePairs, Neighbours
@@ -107,6 +107,8 @@ class LanguagePair:
 
     def fitted_weights(self, known: np.ndarray) -> dict[str, float]:
         """Find the weights under which the `known` pairs best stand out from their documents' other candidates."""
+        from scipy import optimize  # Importing it takes as long as matching a thousand documents.
+
         examples = []
         for side in (0, 1):
             queries, search = self.sides[side].take(known[:LEARNING_DOCUMENTS, side]), self.search(side)

@@ -6,8 +6,8 @@ from typing import Any
 from ..common.atomic import FilePath
 from ..common.reading import content_suffix
 from ..common.writing import write_csv, write_json_lines
-from ..similarity.explanation import DECIMALS, Match, Pair
-from ..similarity.inputs import Key
+from .explanation import DECIMALS, Match, Pair
+from .inputs import Key
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
