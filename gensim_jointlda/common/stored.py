@@ -71,7 +71,8 @@ class Stored:
         places = parts.array("indices", starts.dtype, len(data), within=(0, matrix.shape[1] - 1))
         # The constructor would copy a small view of a large mapped file.
         matrix.data, matrix.indices, matrix.indptr = map(np.asarray, (data, places, starts))
-        return matrix
+        # scipy sorts a matrix in place when it pleases, even for a sum, which a mapped file does not allow.
+        return matrix if matrix.has_canonical_format else matrix.copy()
 
     def items(self, name: str, kinds: Sequence[type] = (str,)) -> list[Any]:
         """A list whose items are of these kinds."""

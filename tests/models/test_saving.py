@@ -34,7 +34,10 @@ def full():
         seed_words={"b": {"en": [word("en", 1, 0)]}},
     )
     model.update_texts({"en": [["new"], ["new"]]}, sweeps=2)
-    return model.to_arrays()
+    meta, arrays = model.to_arrays()
+    for array in arrays.values():
+        array.setflags(write=False)  # As those of a mapped file are.
+    return meta, arrays
 
 
 @pytest.mark.parametrize(
