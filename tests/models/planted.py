@@ -85,3 +85,10 @@ def same_model(a, b):
         np.array_equal(arrays[n], other_arrays[n]) for n in arrays
     )
     return same_arrays and meta == other_meta
+
+
+def real_pcoa(topics):
+    """pyLDAvis's own map. Newer versions of numpy give it complex coordinates, which it cannot write for any model."""
+    from pyLDAvis import js_PCoA
+
+    return js_PCoA(topics).real

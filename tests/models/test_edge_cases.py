@@ -9,7 +9,7 @@ from gensim.corpora import Dictionary
 from gensim.matutils import corpus2csc
 from hypothesis import given
 from hypothesis import strategies as st
-from models.planted import ONE, TWO, same_model
+from models.planted import ONE, TWO, real_pcoa, same_model
 from numpy.testing import assert_allclose
 
 from gensim_jointlda import ConceptMap, JointLdaModel
@@ -216,5 +216,7 @@ def test_pyldavis_writes_a_model_with_more_topics_than_tokens():
     prepare = pytest.importorskip("pyLDAvis.gensim_models").prepare
     words = Dictionary([["rain", "wind", "cloud"]])
     corpus = [words.doc2bow(["rain", "wind", "cloud"])] * 6
-    prepared = prepare(JointLdaModel(corpus, 30, words, workers=1, random_state=0), corpus, words, n_jobs=1)
+    prepared = prepare(
+        JointLdaModel(corpus, 30, words, workers=1, random_state=0), corpus, words, n_jobs=1, mds=real_pcoa
+    )
     assert len(json.loads(prepared.to_json())["mdsDat"]["x"]) == 30

@@ -12,7 +12,7 @@ from gensim.matutils import Sparse2Corpus, corpus2csc
 from gensim.models import CoherenceModel, LdaModel, LdaMulticore, TfidfModel
 from gensim.models.callbacks import CoherenceMetric, ConvergenceMetric, DiffMetric, PerplexityMetric
 from gensim.similarities import MatrixSimilarity
-from models.planted import ONE, THEMES, TWO, same_model, trained, word
+from models.planted import ONE, THEMES, TWO, real_pcoa, same_model, trained, word
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gensim_jointlda import JointLdaModel
@@ -88,6 +88,7 @@ def test_pyldavis_reads_a_view(empty):
         start_index=0,
         n_jobs=1,
         lambda_step=0.5,
+        mds=real_pcoa,
     )
     assert np.isfinite(page.topic_coordinates[["x", "y"]].to_numpy(float)).all() and page.to_json()
     assert_allclose(page.topic_coordinates["Freq"] / 100, model.topic_sizes(), atol=0.03)
