@@ -1,5 +1,6 @@
 """The `jointlda` command. Its modules import gensim and spaCy only when a command needs them."""
 
+import atexit
 import gc
 import io
 import sys
@@ -11,9 +12,6 @@ import typer
 from . import apply, browse, compare, demo, dictionary, evaluate, infer, match, shape, study, topics, train
 from .progress import with_progress_option
 from .terminal import printable_output
-
-# By default Python looks for reference cycles after 700 new objects, which takes a fifth of a command's time.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     help="Topics that read in every language, from untranslated documents and a bilingual dictionary.",
@@ -46,7 +44,7 @@ for command in (
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input, a bad file or a missing package ends it with one line and exit code 1."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # A last search for reference cycles would take a tenth of a small command's time.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected output is UTF-8 on Windows too.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     with printable_output(), warnings.catch_warnings():

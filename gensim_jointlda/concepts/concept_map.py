@@ -10,7 +10,7 @@ from numbers import Real
 from operator import itemgetter
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,12 +18,12 @@ from ..common.atomic import FilePath
 from ..common.languages import language_code, language_codes
 from .alignment import THRESHOLD, aligned_pairs, to_segments
 from .entries import IDENTIFIER, Analyses, Block, Entries, Lookup
-from .files import Source, read_sources
-from .formats.saved import write_saved
-from .naming import Samples
 from .tables import Pairs, WordPairs, flipped, join, unique_pairs
 from .words import Words, fold
 from .wylie import in_script
+
+if TYPE_CHECKING:  # The formats are imported on use, since a saved model needs none of them.
+    from .files import Source
 
 Normaliser = Callable[[list[str]], Sequence[str | None]]
 NO_WORDS = Words.of([])
@@ -76,6 +76,8 @@ class ConceptMap:
         chooses among the languages of a file that has many. A file that names its own languages needs none.
         `encoding`, such as "cp1254" or "euc-jp", is that of files that are not Unicode. Without it, it is detected.
         """
+        from .files import read_sources
+
         codes = None if languages is None else language_codes(languages)
         paths = [path] if isinstance(path, str | PathLike) else path
         entries = read_sources([(one, codes) for one in paths], encoding=encoding)
@@ -263,6 +265,8 @@ class ConceptMap:
 
     def save(self, path: FilePath) -> None:
         """Write a table that `from_file` reads back equal: CSV if the name ends in .csv, else separated by tabs."""
+        from .formats.saved import write_saved
+
         write_saved(path, self.languages, self._entries)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -317,6 +321,9 @@ def read_dictionaries(
     `samples` holds raw texts or words of each language, which show the language of each column that a file leaves
     unnamed. A path may also name its columns itself, as in "en,es=words.txt". `encoding` is as in `from_file`.
     """
+    from .files import read_sources
+    from .naming import Samples
+
     codes = language_codes(list(samples or ()))
     corpora = Samples(dict(zip(codes, samples.values(), strict=True))) if samples else None
     sources = list(map(_source, paths))
@@ -332,7 +339,7 @@ def check_concepts(concepts: object) -> None:
         raise ValueError("concepts must be a ConceptMap: ConceptMap(pairs, languages) or ConceptMap.from_file(path).")
 
 
-def _source(path: FilePath) -> Source:
+def _source(path: FilePath) -> "Source":
     named = re.fullmatch(r"([\w-]+(?:,[\w-]+)*)=(.+)", fspath(path))
     if named is None or Path(path).exists():
         return path, None

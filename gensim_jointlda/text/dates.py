@@ -19,6 +19,7 @@ UNIX_EPOCH = datetime.date(1970, 1, 1)
 UNIX_UNITS = {9: 1, 10: 1, 12: 10**3, 13: 10**3, 15: 10**6, 16: 10**6, 18: 10**9, 19: 10**9}
 
 
+@lru_cache(4096)
 def needs_order(date: str) -> bool:
     """Whether a date reads differently with the day first and the month first."""
     found = DAY_AND_MONTH.search(date)

@@ -131,6 +131,9 @@ def _json_records(path: Path, first_line: str, options: Options) -> Records:
             raise ValueError(f'{where} has several arrays. Write one object a line, such as {{"tokens": [...]}}.')
         if may_wrap and isinstance(value, dict):
             value = _unwrapped(value, options.columns)
+        if isinstance(value, dict):
+            yield where, value
+            continue
         for number, item in enumerate(value, 1) if isinstance(value, list) else [(0, value)]:
             place = f"{where}, item {number}" if number else where
             if not isinstance(item, str | dict):
@@ -159,7 +162,8 @@ def _json_lines(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
     for number, line in enumerate(read_lines(path, encoding=encoding), 1):
         if line := line.strip():
             where = f"{name}, line {number}"
-            yield from ((where, value) for value in _parsed(line, where))
+            for value in _parsed(line, where):
+                yield where, value
 
 
 def _json_values(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
@@ -171,7 +175,7 @@ def _parsed(text: str, where: str) -> Iterator[Any]:
     """The JSON values that follow each other in `text`."""
     end = 0
     try:
-        while (start := SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        while end < len(text) and (start := SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
             value, end = DECODER.raw_decode(text, start)
             yield value
     except (ValueError, RecursionError) as error:

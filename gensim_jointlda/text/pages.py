@@ -9,6 +9,7 @@ from pathlib import Path
 from ..common.extras import require
 from ..common.reading import MAX_WHOLE_FILE_BYTES, content_stem, content_suffix, decode, read_chunks, read_whole
 from .documents import Document
+from .nesting import flattened
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 PAGE_SUFFIXES = (*HTML_SUFFIXES, ".pdf", ".docx")
@@ -44,7 +45,7 @@ def read_page(path: Path, encoding: str | None) -> Document:
 
 
 def _html_text(markup: str) -> tuple[str, str | None]:
-    page = require("selectolax.lexbor", "selectolax").LexborHTMLParser(markup)
+    page = require("selectolax.lexbor", "selectolax").LexborHTMLParser(flattened(markup, BLOCKS.split(", ")))
     title = page.css_first("title")
     title = title and " ".join(title.text().split())
     for node in reversed(page.css(NOT_CONTENT)):  # A node must go before the one that holds it.

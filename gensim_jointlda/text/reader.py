@@ -125,7 +125,7 @@ class _Reader:
                 f"{self._name} holds several languages, and does not give that of document {unnamed.id!r}. Fill it in, "
                 "or use --detect-language (detect_language=True)."
             )
-        if all(map(is_language, wanted)) and (unknown := sorted(name for name in others if not is_language(name))):
+        if (unknown := sorted(name for name in others if not is_language(name))) and all(map(is_language, wanted)):
             warn(f"{self._name}: left out the documents in unknown languages: {unknown[:10]}.")
 
     @cached_property

@@ -50,17 +50,13 @@ def documents_of(read: Callable[[], Records], options: Options, in_cells: bool =
         return day_comes_first(map(str, dates)) if options.day_first is None else options.day_first
 
     known: dict[str, None] = {}
+    latest = None
     for where, values in chain(head, records):
-        places, others = find(tuple(values))
-        if not (known and values.keys() <= known.keys()):
+        if (names := tuple(values)) != latest:
+            latest, (places, others) = names, find(names)
             # Some exports leave out empty values, but a new key in place of the text is a mistake.
-            if not places.keys() & CONTENT:
-                if numbers := columns.find(list(values)).keys() & CONTENT:
-                    raise NoTextError(
-                        f"{where}: the {min(numbers)} would be numbers. Name the column of words, among "
-                        f"{list(values)[:20]}, with --text-column or --tokens-column (text_column=, tokens_column=)."
-                    )
-                raise columns.no_text(where, list(values))
+            if not (places.keys() & CONTENT or (known and values.keys() <= known.keys())):
+                raise _no_text(where, list(values), columns)
             known |= dict.fromkeys(values)
         try:
             document = _document(values, places, others, in_cells)
@@ -72,6 +68,15 @@ def documents_of(read: Callable[[], Records], options: Options, in_cells: bool =
     if known and (missing := columns.missing(known)):
         source = head[0][0].rpartition(", ")[0] or head[0][0]
         raise ValueError(f"{source} has no key {missing[0]!r}. Its keys are {list(known)[:20]}.")
+
+
+def _no_text(where: str, names: list[str], columns: Columns) -> NoTextError:
+    if numbers := columns.find(names).keys() & CONTENT:
+        return NoTextError(
+            f"{where}: the {min(numbers)} would be numbers. Name the column of words, among {names[:20]}, with "
+            "--text-column or --tokens-column (text_column=, tokens_column=)."
+        )
+    return columns.no_text(where, names)
 
 
 def _wordless(records: Iterable[Mapping[str, Any]]) -> set[str]:
@@ -90,21 +95,30 @@ def _layout(names: Sequence[str], places: Places) -> tuple[Places, list[str]]:
 
 
 def _document(values: Mapping[str, Any], places: Places, others: Sequence[str], in_cells: bool) -> Document:
-    get = {part: values[names[0]] for part, names in places.items()}.get
-    given_id, language = get("id"), as_name(get("language"))
-    texts = [as_text(values[name]) for name in places.get("text", ()) if values[name] is not None]
-    metadata = {name: own.strip() or None if isinstance(own := values[name], str) else own for name in others}
-    return Document(
-        given_id if type(given_id) is int else as_name(given_id),
-        "\n".join(texts) if "text" in places else None,
-        as_tokens(get("tokens")),
-        as_name(get("title")),
-        as_labels(get("label"), in_cells),
-        language and as_language(language),
-        pair=as_key(get("pair")),
+    document = Document()
+    for part, names in places.items():
+        value = values[names[0]]
+        if part == "text":
+            is_plain = type(value) is str and len(names) == 1
+            document.text = value if is_plain else "\n".join(as_text(values[n]) for n in names if values[n] is not None)
+        elif part == "id":
+            document.id = value if type(value) is int else as_name(value)
+        elif part == "label":
+            document.labels = as_labels(value, in_cells)
+        elif part == "tokens":
+            document.tokens = as_tokens(value)
+        elif part == "title":
+            document.title = as_name(value)
+        elif part == "language":
+            document.language = (name := as_name(value)) and as_language(name)
+        elif part == "pair":
+            document.pair = as_key(value)
+    for name in others:
+        value = own.strip() or None if isinstance(own := values[name], str) else own
         # An empty cell of a column that has only a number for its name is the margin of a table.
-        metadata={name: value for name, value in metadata.items() if value is not None or not name.isdecimal()},
-    )
+        if value is not None or not name.isdecimal():
+            document.metadata[name] = value
+    return document
 
 
 def _set_date(

@@ -74,6 +74,8 @@ def as_tokens(value: Any) -> list[str] | None:
 
 def as_labels(value: Any, in_cell: bool) -> tuple[str, ...]:
     """A cell separates labels by `;` or `|`, or holds a list as pandas writes it."""
+    if isinstance(value, str) and value.isalnum():
+        return (value,)
     if in_cell and isinstance(value, str):
         value = _listed(value) if value.startswith("[") else re.split("[;|]", value)
     return tuple(filter(None, map(as_key, value if isinstance(value, list) else [value])))

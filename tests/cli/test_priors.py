@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -57,3 +59,10 @@ def test_infer_uses_covariates_and_gives_super_topics_and_references(train, tmp_
     row = inferred(tmp_path, "--references", "2")[0]
     assert row["super_topics"] == pytest.approx(model.infer_super_topics(texts)[0])
     assert dict(row["references"]) == pytest.approx(dict(model.predict_references(texts, topn=2)[0]))
+
+
+def test_infer_knows_every_kind_of_prior_in_a_new_process(train, tmp_path):
+    train("--prevalence", "outlet", "--references", "cites")
+    command = [sys.executable, "-m", "gensim_jointlda.cli", "infer", tmp_path / "m", tmp_path / "news.csv"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True, encoding="utf-8").stdout.splitlines()
+    assert list(map(json.loads, lines))[0]["topics"] == inferred(tmp_path)[0]["topics"]

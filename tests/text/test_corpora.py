@@ -1,4 +1,6 @@
+import binascii
 import gc
+import random
 import tracemalloc
 from datetime import date
 
@@ -183,3 +185,23 @@ def test_the_garbage_collector_runs_while_documents_are_read_and_after_an_error(
     with pytest.raises(ValueError, match="No words are left"):
         prepare_corpora({"en": documents()})
     assert gc.isenabled()
+
+
+def test_entries_outside_the_corpus_reach_its_words_and_wait_for_later_ones():
+    pairs = [("connect", "conectarse"), ("houses", "casas"), ("giraffes", "jirafas"), ("zorblax", "zorblaxes")]
+    prepared = prepare_corpora({"en": ["connect house"], "es": ["conectar casa"]}, ConceptMap(pairs, ("en", "es")))
+    assert links(prepared, "en", "es") == {("connect", "conectar"), ("house", "casa")}
+    assert {("giraffe", "jirafa"), ("zorblax", "zorblaxes")} < set(prepared.concepts.pairs("en", "es"))
+
+
+def test_a_large_stemmed_vocabulary_is_told_from_one_of_lemmas():
+    stems = [f"{a}{b}{c}olog" for a in "bcdfghklm" for b in "aeiou" for c in "bcdfghklmnprst"]
+    concepts = ConceptMap([(stem + "ical", f"词{n}") for n, stem in enumerate(stems)], ("en", "zh"))
+    chinese = [[f"词{n}" for n in range(len(stems))]]
+    assert len(links(prepare_corpora({"en": [stems], "zh": chinese}, concepts), "en", "zh")) == len(stems) > 500
+    assert not links(prepare_corpora({"en": [[stem + "ism" for stem in stems]], "zh": chinese}, concepts), "en", "zh")
+
+
+def test_a_uuencoded_file_gives_no_words():
+    lines = (binascii.b2a_uu(random.Random(seed).randbytes(45), backtick=True).decode() for seed in range(50))
+    assert list(prepare_corpora({"en": ["My picture:\n" + "".join(lines)]}).id2word["en"].values()) == ["picture"]

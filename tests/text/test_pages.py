@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from gensim_jointlda.text import Document, read_documents
+from gensim_jointlda.text.nesting import flattened
 
 PAGE = """<!DOCTYPE html><html><head><meta charset="{}"><title>The
 song</title><style>p {{color: red}}</style></head><body><header>Site</header><nav><script>1</script>Home</nav>
@@ -23,6 +24,25 @@ def test_only_the_main_part_of_a_page_that_has_one(tmp_path):
     pytest.importorskip("selectolax")
     (path := tmp_path / "a.html").write_text("<div>Menu</div><main><p>Story</p></main><div>More</div>")
     assert list(read_documents(path)) == [Document(1, "Story", title="a")]
+
+
+@pytest.mark.parametrize("tag", ["<div>", "<ul><li>", "<p><font id={}>", "<p><own-{}>", "<div><!-- </div> -->"])
+def test_a_page_that_never_closes_its_tags_keeps_its_text_at_a_bounded_depth(tmp_path, tag):
+    parser = pytest.importorskip("selectolax.lexbor").LexborHTMLParser
+    markup = "".join(f"{tag.format(n)}w{n}" for n in range(5000)) + "<nav>Menu</nav>" * ("own" not in tag)
+    (path := tmp_path / "a.html").write_text(markup + "<script>if (a<b) c()</script>")
+    assert next(iter(read_documents(path))).text.split() == [f"w{n}" for n in range(5000)]
+    nodes = parser(flattened(markup, ["div"])).css("*")
+    assert len(nodes) < 30_000
+    node, depth = nodes[-1], 0
+    while node := node.parent:
+        depth += 1
+    assert depth < 600
+
+
+def test_a_long_page_that_closes_its_tags_stays_as_it_is():
+    markup = '<div title="a > <b>"><P><b>one</B><br><i>two</i></div><script>"<b>"</script>' * 1000
+    assert flattened(markup, ["div"]) == markup
 
 
 def write_pdf(path, pages):
