@@ -14,7 +14,7 @@ import numpy as np
 
 from ..common.extras import require
 
-EXTRA = "gensim-jointlda[encoder]"
+EXTRA = '"gensim-jointlda[encoder]"'  # zsh would take bare brackets for a pattern.
 FILES = ["config.json", "*/config.json", "modules.json", "sentence_bert_config.json", "tokenizer.json"]
 FILES += ["model.safetensors", "*_Dense/model.safetensors"]
 FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
