@@ -42,7 +42,7 @@ class Phrases:
             ends, starts = [key.rpartition(joiner)[2] for key in keys], [key.partition(joiner)[0] for key in keys]
         else:
             ends, starts = [key[-1:] for key in keys], [key[:1] for key in keys]
-        bits = len(pairs).bit_length() + 6
+        bits = max(len(pairs).bit_length() + 6, 18)
         is_pair = np.zeros(1 << bits, bool)
         is_pair[_codes([a for a, _ in pairs], 0, bits) ^ _codes([b for _, b in pairs], 32, bits)] = True
         left, right = _codes(ends, 0, bits), _codes(starts, 32, bits)

@@ -187,9 +187,20 @@ class Preparation:
         """What finds the places where `join` can act, in texts of these words. With None, it can act anywhere."""
         if self.morphology or self.compounds or (phrases := self.phrase_book.sieve(words)) is None:
             return None
-        is_noun = np.zeros(len(words), bool)
-        is_noun[places_of(words, Stop, self.rules.grammar.nouns_after_articles)] = True
-        return lambda numbers: phrases(numbers) | (nouns := is_noun.take(numbers))[:-1] | nouns[1:]
+        grammar = self.rules.grammar
+        if not grammar.nouns_after_articles:
+            return phrases
+        is_noun, is_article = np.zeros(len(words), bool), np.fromiter(map(grammar.articles.__contains__, words), bool)
+        is_noun[places_of(words, Stop, grammar.nouns_after_articles)] = True
+
+        def with_nouns(numbers: np.ndarray) -> np.ndarray:
+            """A function word that becomes a noun needs its article, and may then be part of any phrase."""
+            passed, nouns = phrases(numbers), np.flatnonzero(is_noun.take(numbers[1:-1])) + 1
+            nouns = nouns[is_article[numbers[nouns - 1]]]
+            passed[nouns - 1] = passed[nouns] = True
+            return passed
+
+        return with_nouns
 
     def rejoin(self, words: Sequence[str]) -> list[str]:
         """The tokens for the `parts` of a phrase that this preparation does not join."""

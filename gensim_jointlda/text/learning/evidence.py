@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..._native.capitals import Trait, capital_weights
 from ..._native.tokens import numbered
 from ..word_cache import WordCache
 from ..words import Piece
@@ -14,7 +15,6 @@ SENTENCE_ENDS = ".!?:|…\n。"
 INNER_SIGNS = ",;(/&%"  # A capital after any other sign may begin a sentence or a quotation.
 # A capital in a line whose content words all have one counts this much, so that a few uses in lower case outweigh many.
 HEADLINE_WEIGHT = 0.1
-SHOUTED_WORDS = 3  # Fewer words in capitals in one sentence are acronyms.
 # Running text has a capital on up to a quarter of its content words. A larger corpus with over this share is in
 # title case, and its headlines tell nothing.
 TITLE_CASE_SHARE, TITLE_CASE_WORDS = 0.7, 300
@@ -74,23 +74,7 @@ class Evidence:
 
     def capital_weights(self, block: np.ndarray) -> np.ndarray:
         """How far a capital at each place shows a name: 1 inside a sentence, and 0 where any word would have one."""
-        case, is_content = self.case.take(block), ~self.is_function_word.take(block)
-        starts = np.flatnonzero(np.append(True, self._ends_sentence.take(block[1:])))
-        lengths, is_upper = np.diff(starts, append=len(block)), case == Case.UPPER
-        prose, uppers, others = (
-            np.add.reduceat(own, starts, dtype=np.int32)
-            for own in ((case == Case.LOWER) & is_content, is_upper, ~is_upper & (case >= Case.LOWER))
-        )
-        is_among_uppers = (uppers > others).repeat(lengths) | np.roll(is_upper, 1) | np.roll(is_upper, -1)
-        is_shouted = is_upper & (uppers >= SHOUTED_WORDS).repeat(lengths) & is_among_uppers
-        tells = (case >= Case.CAPITAL) & (np.roll(self._continues.take(block), 1) | is_upper)
-        weights = np.where(prose > 0, 1, self._headline_weight).repeat(lengths)
-        weights *= tells & ~is_shouted
-        if not self._rules.capital_nouns:
-            # A common word with a capital goes on with a name that a sentence's first word began: `Estados Unidos`.
-            goes_on = np.roll((weights >= 1) & self._is_common_word.take(block), -1)
-            weights[(case == Case.CAPITAL) & ~tells & is_content & goes_on] = HEADLINE_WEIGHT
-        return weights
+        return capital_weights(block, self._traits, self._headline_weight, HEADLINE_WEIGHT)
 
     @cached_property
     def capitals(self) -> np.ndarray:
@@ -105,7 +89,6 @@ class Evidence:
         between = (block[1:-1][is_article.take(block[:-2]) & closes.take(block[2:])] for block in self.blocks)
         return sum(map(self.count, between), 0 * self.counts)
 
-    @cached_property
     def _is_common_word(self) -> np.ndarray:
         rules, found = self._rules, self.case == Case.CAPITAL
         capitalised = map(self.written.__getitem__, np.flatnonzero(found).tolist())
@@ -122,12 +105,17 @@ class Evidence:
         return 0.0 if is_title_case and not self._rules.capital_nouns else HEADLINE_WEIGHT
 
     @cached_property
-    def _ends_sentence(self) -> np.ndarray:
-        return self._signs(SENTENCE_ENDS)
-
-    @cached_property
-    def _continues(self) -> np.ndarray:
-        return (self.case != Case.SIGN) | self._signs(INNER_SIGNS)
+    def _traits(self) -> np.ndarray:
+        traits = {
+            Trait.LOWER: self.case == Case.LOWER,
+            Trait.CAPITAL: self.case == Case.CAPITAL,
+            Trait.UPPER: self.case == Case.UPPER,
+            Trait.CONTENT: ~self.is_function_word,
+            Trait.ENDS_SENTENCE: self._signs(SENTENCE_ENDS),
+            Trait.CONTINUES: (self.case != Case.SIGN) | self._signs(INNER_SIGNS),
+            Trait.COMMON: False if self._rules.capital_nouns else self._is_common_word(),
+        }
+        return np.asarray(sum(int(trait) * has for trait, has in traits.items()), np.uint8)
 
     def _signs(self, signs: str) -> np.ndarray:
         return np.isin(np.arange(len(self.written)), [self.numbers.get(" " + sign, -1) for sign in signs])

@@ -217,7 +217,8 @@ class _Learner:
             words = words_of[numbers].tolist()
             spans = preparation.join(words, forms_of[numbers].tolist() if preparation.compounds else (), parts)
             if has_spellings:
-                uses.update((words[start], numbers[start:end].tobytes()) for start, end in spans)
+                packed, size = numbers.tobytes(), numbers.itemsize
+                uses.update([(words[start], packed[start * size : end * size]) for start, end in spans])
             tokens, is_word = tokens_of.take(block), numbers != END
             tokens[places[is_word]] = token_numbers(words, ids)[is_word]
             blocks.append(count_block(tokens, starts, len(ids)))
