@@ -29,23 +29,24 @@ def capital_weights(const int32_t[::1] text, const uint8_t[::1] traits, double i
     cdef uint8_t* at = &padded[1]
     cdef Py_ssize_t size = text.shape[0], start = 0, end, place, prose, uppers, others
     cdef uint8_t own, before, after
-    for place in range(size):
-        at[place] = traits[text[place]]
-    while start < size:
-        end, prose, uppers, others = start, 0, 0, 0
-        while end < size and (end == start or not at[end] & ENDS_SENTENCE):
-            prose += at[end] & (LOWER | CONTENT) == LOWER | CONTENT
-            uppers += at[end] & UPPER != 0
-            others += at[end] & (LOWER | CAPITAL) != 0
-            end += 1
-        for place in range(end - 1, start - 1, -1):
-            before, own, after = padded[place], padded[place + 1], padded[place + 2]
-            if own & UPPER:
-                if not (uppers >= SHOUTED_WORDS and (uppers > others or (before | after) & UPPER)):
+    with nogil:
+        for place in range(size):
+            at[place] = traits[text[place]]
+        while start < size:
+            end, prose, uppers, others = start, 0, 0, 0
+            while end < size and (end == start or not at[end] & ENDS_SENTENCE):
+                prose += at[end] & (LOWER | CONTENT) == LOWER | CONTENT
+                uppers += at[end] & UPPER != 0
+                others += at[end] & (LOWER | CAPITAL) != 0
+                end += 1
+            for place in range(end - 1, start - 1, -1):
+                before, own, after = padded[place], padded[place + 1], padded[place + 2]
+                if own & UPPER:
+                    if not (uppers >= SHOUTED_WORDS and (uppers > others or (before | after) & UPPER)):
+                        weights[place] = 1 if prose else in_headline
+                elif own & CAPITAL and before & CONTINUES:
                     weights[place] = 1 if prose else in_headline
-            elif own & CAPITAL and before & CONTINUES:
-                weights[place] = 1 if prose else in_headline
-            elif own & CAPITAL and own & CONTENT and after & COMMON and weights[place + 1] >= 1:
-                weights[place] = at_start
-        start = end
+                elif own & CAPITAL and own & CONTENT and after & COMMON and weights[place + 1] >= 1:
+                    weights[place] = at_start
+            start = end
     return weights.base

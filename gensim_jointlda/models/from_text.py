@@ -29,7 +29,8 @@ def prepare(
     for given in options["seed_words"].values() if isinstance(options.get("seed_words"), Mapping) and texts else ():
         for language, words in seeds_by_language(given, language_codes(list(texts))).items():
             seeds[language] += words
-    return prepare_corpora(texts, concepts, progress=options.get("progress"), seeds=seeds, **(preparation or {}))
+    shared = {name: options.get(name) for name in ("progress", "workers")}
+    return prepare_corpora(texts, concepts, seeds=seeds, **shared | dict(preparation or {}))
 
 
 def training_options(prepared: Prepared, options: Mapping[str, Any]) -> dict[str, Any]:

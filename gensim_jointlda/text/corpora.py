@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .._native.tokens import only_tokens
 from ..common.languages import language_code, language_codes
 from ..common.notes import warn
+from ..common.options import worker_count
 from ..common.progress import progress_bar
 from ..concepts import ConceptMap
 from ..concepts.concept_map import Normaliser, check_concepts
@@ -60,6 +61,7 @@ def prepare_corpora(
     *,
     progress: bool | None = None,
     seeds: Mapping[str, Collection[str]] | None = None,
+    workers: int | None = None,
     **options: Any,
 ) -> Prepared:
     """Turn documents into bags of words, and write the dictionary's entries as the same tokens.
@@ -77,6 +79,8 @@ def prepare_corpora(
         Whether to show a progress bar. By default one appears in a terminal or notebook, after two seconds.
     seeds
         For each language, the seed words that a model will get. Those of several words are joined.
+    workers
+        The threads for the passes over a large corpus, by default every core. The result does not depend on them.
     **options
         The options of `Preparation`, and the limits `no_below`, `no_above` and `keep_n` as in gensim's
         `filter_extremes`, which by default follow the size of the corpus. Each is one value, or `{language: value}`.
@@ -90,12 +94,14 @@ def prepare_corpora(
     if not (texts := as_corpora(texts)):
         raise ValueError("texts must map each language to its documents, as in {'en': [...], 'es': [...]}.")
     check_concepts(concepts)
+    workers = worker_count(workers)
     languages = language_codes(list(texts))
     settings = _options_by_language(options, languages)
     seeds = {language_code(language): words for language, words in (seeds or {}).items()}
     jobs = [_Job(language, settings[language], concepts, seeds.get(language, ())) for language in languages]
     normalisers = {
-        job.language: job.read(docs, languages, progress) for job, docs in zip(jobs, texts.values(), strict=True)
+        job.language: job.read(docs, languages, progress, workers)
+        for job, docs in zip(jobs, texts.values(), strict=True)
     }
     for name in sorted(TEXT_OPTIONS & options.keys()):
         meant = [language for language in languages if name in settings[language]]
@@ -168,13 +174,15 @@ class _Job:
     def has_raw_text(self) -> bool:
         return self._reading.has_raw_text
 
-    def read(self, documents: Iterable[Text], languages: Sequence[str], progress: bool | None) -> Normaliser:
+    def read(
+        self, documents: Iterable[Text], languages: Sequence[str], progress: bool | None, workers: int
+    ) -> Normaliser:
         """Count the documents of this one of the `languages`, and return how to write its dictionary entries."""
         language, documents = self.language, as_documents(documents, self.language)
         with progress_bar(documents, f"Reading {language}", " documents", show=progress) as shown:
             contents = self._notes.contents(shown, language)
             contents = watched(contents, language, languages, lambda code: rules_for(code).function_words())
-            self._reading = read_corpus(self._start, contents, languages)
+            self._reading = read_corpus(self._start, contents, languages, workers=workers)
         if not self._notes.ids:
             raise ValueError(f"There are no documents in {language!r}.")
         self._counts = self._reading.counts

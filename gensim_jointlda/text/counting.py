@@ -1,7 +1,7 @@
 """Token lists to a sparse matrix of counts in one pass."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, count, repeat
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from .._native.tokens import add_columns, count_rows, number_tokens, numbered
+from .threads import in_threads
 
 if TYPE_CHECKING:
     from gensim.corpora import Dictionary
@@ -19,13 +20,13 @@ BLOCK_TOKENS = 1 << 20
 class Counts:
     """Each document's word counts, in blocks of rows: 8 bytes for each distinct word of a document."""
 
-    def __init__(self, blocks: list[sparse.csr_matrix], words: list[str]) -> None:
-        self._blocks, self.words = blocks, words
+    def __init__(self, blocks: list[sparse.csr_matrix], words: list[str], workers: int = 1) -> None:
+        self._blocks, self.words, self._workers = blocks, words, workers
 
     @classmethod
-    def of(cls, documents: Iterable[Sequence[str]]) -> "Counts":
+    def of(cls, documents: Iterable[Sequence[str]], workers: int = 1) -> "Counts":
         ids: dict[str, int] = {}
-        return cls(list(_count_blocks(documents, ids)), list(ids))
+        return cls(list(_count_blocks(documents, ids)), list(ids), workers)
 
     def frequencies(self) -> tuple[np.ndarray, np.ndarray]:
         """For each word, in how many documents and how often it occurs."""
@@ -82,10 +83,8 @@ class Counts:
 
     def matrix(self) -> sparse.csr_matrix:
         """Documents by words."""
-        for block in self._blocks:
-            block.resize(block.shape[0], len(self.words))
+        self._change_blocks(sparse.csr_matrix.sorted_indices)
         matrix = sparse.vstack(self._blocks, format="csr")
-        matrix.sort_indices()
         self._blocks = [matrix]
         return matrix
 
@@ -103,10 +102,14 @@ class Counts:
     def _move(self, words: list[str], old: np.ndarray, new: np.ndarray) -> None:
         """Add the counts of each `old` word to those of the `new` one among `words`."""
         mapping = sparse.csr_matrix((np.ones(len(old), np.int32), (old, new)), shape=(len(self.words), len(words)))
-        for place, block in enumerate(self._blocks):
-            block.resize(block.shape[0], len(self.words))
-            self._blocks[place] = block @ mapping
+        self._change_blocks(lambda block: block @ mapping)
         self.words = words
+
+    def _change_blocks(self, change: Callable[[sparse.csr_matrix], sparse.csr_matrix]) -> None:
+        for block in self._blocks:  # Words may have been added since it was counted.
+            block.resize(block.shape[0], len(self.words))
+        for place, block in enumerate(in_threads(change, self._blocks, self._workers)):
+            self._blocks[place] = block
 
 
 def _count_blocks(documents: Iterable[Sequence[str]], ids: dict[str, int]) -> Iterator[sparse.csr_matrix]:

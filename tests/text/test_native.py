@@ -14,6 +14,7 @@ from simplemma.strategies.dictionaries import dictionary_factory
 
 from gensim_jointlda.text import Preparation, prepare_corpora
 from gensim_jointlda.text.counting import count_block
+from gensim_jointlda.text.learning import stream
 from gensim_jointlda.text.rules import lemmas, rules_for
 from gensim_jointlda.text.sample import sample_concepts, sample_texts
 from gensim_jointlda.text.spelling import split_forms
@@ -120,3 +121,13 @@ def test_a_corpus_is_counted_as_its_preparation_splits_each_text():
         words = prepared.id2word[language]
         counted = [{words[word]: count for word, count in bag} for bag in prepared.corpus[language]]
         assert counted == list(map(Counter, prepared.preparations[language].tokens(own)))
+
+
+def test_the_number_of_workers_changes_nothing(monkeypatch):
+    monkeypatch.setattr(stream, "BLOCK_FORMS", 300)
+    one, three = (prepare_corpora(sample_texts(), sample_concepts(), workers=workers) for workers in (1, 3))
+    assert (one.concepts, one.preparations) == (three.concepts, three.preparations)
+    for language, corpus in one.corpus.items():
+        assert list(corpus) == list(three.corpus[language])
+        assert all(bag == sorted(bag) for bag in corpus)
+        assert one.id2word[language].token2id == three.id2word[language].token2id

@@ -42,7 +42,7 @@ class PhraseFinder:
         """The forms of each run of capitals that is frequent, and that its words seldom stand outside."""
         evidence, words = self._evidence, self.words
         written = evidence.number_of_form.take(self.forms)
-        weights = evidence.capital_weights(written)
+        weights = evidence.capital_weigher(written)
         is_inside, tells = weights >= 1, weights > 0
         del weights
         is_capital = (evidence.case[written] >= Case.CAPITAL) & (words > 0) & (is_inside | self._is_name[self.forms])

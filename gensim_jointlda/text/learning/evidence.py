@@ -1,12 +1,13 @@
 """Where each written form of a corpus stands: after an article, inside a sentence, among capitals."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..._native.capitals import Trait, capital_weights
 from ..._native.tokens import numbered
+from ..threads import in_threads
 from ..word_cache import WordCache
 from ..words import Piece
 from .stream import FormStream
@@ -33,7 +34,7 @@ class Case:
 class Evidence:
     """Counts over a corpus. Forms that have the same tidy spelling are one written form.
 
-    Each array has a value for each of `written`, and `blocks` holds the corpus as numbers in `written`.
+    Each array has a value for each of `written`.
     """
 
     def __init__(self, stream: FormStream, cache: WordCache) -> None:
@@ -56,9 +57,12 @@ class Evidence:
             self.form_counts += np.bincount(block, minlength=len(texts))
         self.counts = self.count(self.number_of_form, self.form_counts)
 
-    @property
-    def blocks(self) -> "map[np.ndarray]":
-        return map(self.number_of_form.take, self._stream.blocks)
+    def total(self, counts_of: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """The sum over the corpus of a value for each written form. `counts_of` gets blocks of their numbers."""
+        stream, numbers = self._stream, self.number_of_form
+        return sum(
+            in_threads(lambda block: counts_of(numbers.take(block)), stream.blocks, stream.workers), 0 * self.counts
+        )
 
     @property
     def form_blocks(self) -> list[np.ndarray]:
@@ -72,22 +76,25 @@ class Evidence:
         """How often each written form is in a block, or the sum of its `weights` there."""
         return np.bincount(block, weights, len(self.written))
 
-    def capital_weights(self, block: np.ndarray) -> np.ndarray:
-        """How far a capital at each place shows a name: 1 inside a sentence, and 0 where any word would have one."""
-        return capital_weights(block, self._traits, self._headline_weight, HEADLINE_WEIGHT)
+    @cached_property
+    def capital_weigher(self) -> Callable[[np.ndarray], np.ndarray]:
+        """Tells how far a capital at each place of a block shows a name."""
+        return partial(
+            capital_weights, traits=self._traits(), in_headline=self._headline_weight(), at_start=HEADLINE_WEIGHT
+        )
 
     @cached_property
     def capitals(self) -> np.ndarray:
         """How often each form has capitals that show a name."""
-        return sum((self.count(block, self.capital_weights(block)) for block in self.blocks), 0 * self.counts)
+        weigh = self.capital_weigher
+        return self.total(lambda block: self.count(block, weigh(block)))
 
     @cached_property
     def noun_uses(self) -> np.ndarray:
         """How often each form stands between an article and a function word or a sign, as hardly any verb can."""
         is_article = self.where(self._rules.grammar.articles)
         closes = self.is_function_word | self._signs(".,\n")
-        between = (block[1:-1][is_article.take(block[:-2]) & closes.take(block[2:])] for block in self.blocks)
-        return sum(map(self.count, between), 0 * self.counts)
+        return self.total(lambda block: self.count(block[1:-1][is_article.take(block[:-2]) & closes.take(block[2:])]))
 
     def _is_common_word(self) -> np.ndarray:
         rules, found = self._rules, self.case == Case.CAPITAL
@@ -97,14 +104,12 @@ class Evidence:
         ]
         return found
 
-    @cached_property
     def _headline_weight(self) -> float:
         counts = self.counts * ~self.is_function_word
         capitals, words = counts[self.case >= Case.CAPITAL].sum(), counts[self.case >= Case.LOWER].sum()
         is_title_case = words > TITLE_CASE_WORDS and capitals > TITLE_CASE_SHARE * words
         return 0.0 if is_title_case and not self._rules.capital_nouns else HEADLINE_WEIGHT
 
-    @cached_property
     def _traits(self) -> np.ndarray:
         traits = {
             Trait.LOWER: self.case == Case.LOWER,

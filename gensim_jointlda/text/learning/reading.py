@@ -13,13 +13,15 @@ from ..collecting import uncollected
 from ..counting import Counts, count_block
 from ..markup import unescaped
 from ..phrase_book import PhraseKeys
+from ..phrases import Sieve
 from ..preparation import Preparation
 from ..spelling import HYPHENS
+from ..threads import in_threads
 from ..words import Parts, Piece, Tagged, text_of
 from .collocations import FEWEST_NAMES, PhraseFinder
 from .evidence import Evidence
 from .readings import correct_lemmas, foreign_function_words
-from .stream import END, FormStream
+from .stream import END, Block, FormStream
 
 Content = str | Sequence[str]
 
@@ -53,12 +55,13 @@ def read_corpus(
     contents: Iterable[Content],
     languages: Collection[str] = (),
     settled: Collection[str] = (),
+    workers: int = 1,
 ) -> CountedCorpus:
     """Count raw texts and final tokens, with a row for each.
 
     `languages` are those of the run. A form that gives one of the `settled` tokens goes on doing so.
     """
-    stream, rows = FormStream(preparation.cache), bytearray()
+    stream, rows = FormStream(preparation.cache, workers), bytearray()
 
     def final_tokens() -> Iterator[Sequence[str]]:
         split = partial(map, unescaped) if preparation.splits_at_spaces else preparation.pieces
@@ -69,7 +72,7 @@ def read_corpus(
                 rows.append(is_raw)
                 yield () if is_raw else content  # type: ignore[misc]
 
-    final = Counts.of(final_tokens())
+    final = Counts.of(final_tokens(), workers)
     if not any(rows):
         return CountedCorpus(preparation, final, False)
     stream.close()
@@ -206,23 +209,28 @@ class _Learner:
 
     def _count(self, parts: Parts, uses: Counter[tuple[str, bytes]]) -> Counts:
         """The counts of each raw text. `uses` counts the forms that each phrase had."""
-        preparation, blocks = self._preparation, []
+        preparation, workers = self._preparation, self._stream.workers
         ids: dict[str, int] = {}
         words_of, forms_of = _objects(self._words), _objects(self._evidence.forms)
         tokens_of, sieve = token_numbers(self._words, ids), preparation.sieve(self._words)
         has_spellings = self._rules.joiner == "_" and preparation.names
-        for block, starts in self._stream.drain():
+
+        def sifted(block: Block) -> tuple[Block, np.ndarray, np.ndarray]:
+            forms, starts = block
+            return (tokens_of.take(forms), starts), *_stretches(forms, sieve)
+
+        def joined() -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
             # A sign ends each document, so no phrase runs on into the next.
-            places, numbers = _stretches(block, sieve(block)) if sieve else (np.arange(len(block)), block)
-            words = words_of[numbers].tolist()
-            spans = preparation.join(words, forms_of[numbers].tolist() if preparation.compounds else (), parts)
-            if has_spellings:
-                packed, size = numbers.tobytes(), numbers.itemsize
-                uses.update([(words[start], packed[start * size : end * size]) for start, end in spans])
-            tokens, is_word = tokens_of.take(block), numbers != END
-            tokens[places[is_word]] = token_numbers(words, ids)[is_word]
-            blocks.append(count_block(tokens, starts, len(ids)))
-        counts = Counts(blocks, list(ids))
+            for (tokens, starts), places, numbers in in_threads(sifted, self._stream.drain(), workers):
+                words, is_word = words_of[numbers].tolist(), numbers != END
+                spans = preparation.join(words, forms_of[numbers].tolist() if preparation.compounds else (), parts)
+                if has_spellings:
+                    packed, size = numbers.tobytes(), numbers.itemsize
+                    uses.update([(words[start], packed[start * size : end * size]) for start, end in spans])
+                tokens[places[is_word]] = token_numbers(words, ids)[is_word]
+                yield tokens, starts, len(ids)
+
+        counts = Counts(list(in_threads(lambda block: count_block(*block), joined(), workers)), list(ids), workers)
         counts.drop_unused()
         return counts
 
@@ -251,8 +259,11 @@ def _objects(items: Sequence[Piece]) -> np.ndarray:
     return np.fromiter(items, object, len(items))
 
 
-def _stretches(block: np.ndarray, joins_next: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _stretches(block: np.ndarray, sieve: Sieve | None) -> tuple[np.ndarray, np.ndarray]:
     """The places and forms of the stretches in which each form may join the next, with an `END` after each."""
+    if sieve is None:
+        return np.arange(len(block)), block
+    joins_next = sieve(block)
     is_inside = np.append(joins_next, False) | np.append(False, joins_next)
     places = np.flatnonzero(is_inside | np.roll(is_inside, 1))
     return places, np.where(is_inside[places], block[places], END)

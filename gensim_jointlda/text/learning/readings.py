@@ -181,6 +181,7 @@ def foreign_function_words(evidence: Evidence, cache: WordCache, languages: Iter
     """
     rules, found = cache.rules, {}
     has_capitals = evidence.case >= Case.CAPITAL
+    is_name = has_capitals & (not rules.capital_nouns)
     for language in sorted(set(languages) - {rules.code}):
         listed = rules_for(language).function_words()
         keys = frozenset(map(rules.spell, listed)) - cache.function_words
@@ -189,17 +190,10 @@ def foreign_function_words(evidence: Evidence, cache: WordCache, languages: Iter
         if not is_foreign.any():
             continue
         is_own = evidence.is_function_word & ~evidence.where(frozenset(map(rules.spell, listed)))
+        votes = evidence.total(functools.partial(_votes_for_foreign, evidence, is_foreign, is_own, is_name))
         lead: Counter[str] = Counter()
-        for block in evidence.blocks:
-            places = np.flatnonzero(is_foreign[block])
-            shifts = [shift for shift in range(-FOREIGN_WINDOW, FOREIGN_WINDOW + 1) if shift]
-            near = block.take(places[:, None] + shifts, mode="wrap")
-            abroad = (is_foreign[near] & (near != block[places, None])).any(axis=1)
-            if not rules.capital_nouns:
-                abroad |= has_capitals[block.take(places + 1, mode="wrap")]
-            votes = evidence.count(block[places], abroad - is_own[block[places - 1]].astype(float))
-            for number in np.flatnonzero(votes).tolist():
-                lead[evidence.keys[number]] += votes[number]
+        for number in np.flatnonzero(votes).tolist():
+            lead[evidence.keys[number]] += votes[number]
         for number in np.flatnonzero(is_foreign).tolist():
             written, key = evidence.written[number], evidence.keys[number]
             if has_capitals[number] and (rules.is_listed_name(written) or evidence.capitals[number] >= 1):
@@ -209,3 +203,15 @@ def foreign_function_words(evidence: Evidence, cache: WordCache, languages: Iter
             if lead[key] > 0 or (is_unknown and lead[key] == 0) or is_other_script or rules.joiner != "_":
                 found[written] = ""
     return found
+
+
+def _votes_for_foreign(
+    evidence: Evidence, is_foreign: np.ndarray, is_own: np.ndarray, is_name: np.ndarray, block: np.ndarray
+) -> np.ndarray:
+    """How much more often each foreign form is near another or before a name than after an own function word."""
+    places = np.flatnonzero(is_foreign.take(block))
+    shifts = [shift for shift in range(-FOREIGN_WINDOW, FOREIGN_WINDOW + 1) if shift]
+    near = block.take(places[:, None] + shifts, mode="wrap")
+    abroad = (is_foreign[near] & (near != block[places, None])).any(axis=1)
+    abroad |= is_name[block.take(places + 1, mode="wrap")]
+    return evidence.count(block[places], abroad - is_own[block[places - 1]].astype(float))

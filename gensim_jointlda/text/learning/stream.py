@@ -12,11 +12,14 @@ from ..words import Piece, text_of
 BLOCK_FORMS = 1 << 19
 END = 0  # The number of the form that ends each document.
 
+Block = tuple[np.ndarray, np.ndarray]  # Numbers, and where each document starts and the last one ends.
+
 
 class FormStream:
     """Takes 4 bytes for each word and sign. Add the documents, and then `close` it to get `forms` and `blocks`."""
 
-    def __init__(self, cache: WordCache) -> None:
+    def __init__(self, cache: WordCache, workers: int = 1) -> None:
+        self.workers = workers  # For the passes over the blocks.
         self.forms: list[Piece] = []  # The distinct forms, by number.
         self.blocks: list[np.ndarray] = []  # The numbers of the forms, in arrays of whole documents.
         self._cache = cache
@@ -37,8 +40,8 @@ class FormStream:
         self.forms = list(self._numbers)
         del self._open, self._numbers
 
-    def drain(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each block, with where its documents start and where the last ends. The stream lets go of them."""
+    def drain(self) -> Iterator[Block]:
+        """Each block. The stream lets go of them."""
         while self.blocks:
             yield self.blocks.pop(0), np.frombuffer(self._starts.pop(0), np.int64)
 
