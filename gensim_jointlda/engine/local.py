@@ -17,7 +17,7 @@ from ..priors.alphas import Alphas
 from ..priors.words import WordPrior
 from .counts import listed_rows
 from .layout import Layout
-from .sampler import Likelihood, Sampler, Sweep
+from .sampler import Likelihood, Sampler, Summary, Sweep
 
 # Past this many possible (document, topic) pairs, their mean would take more memory than the tokens.
 MOST_AVERAGED_ENTRIES = 20_000_000
@@ -115,6 +115,9 @@ class LocalSampler(Sampler):
 
     def group_counts(self) -> sparse.csr_array:
         return self.layout.rows.by_group(self.layout.rows.counts(self.documents))
+
+    def sum_over_groups(self, summary: Summary) -> np.ndarray:
+        return summary(self.group_counts(), self.layout.rows.groups)
 
     def edge_tokens(self) -> np.ndarray:
         tokens = np.zeros(len(self.edges.concept), np.int64)

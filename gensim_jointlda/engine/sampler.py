@@ -17,6 +17,10 @@ from .counts import ConceptCounts
 U_RATE = 0.01  # of the Gamma prior on u, without which a small vocabulary has no fixed point
 
 
+# From some groups' (groups, topics) counts, and each language's documents as numbers of those groups.
+Summary = Callable[[sparse.csr_array, Sequence[np.ndarray]], np.ndarray]
+
+
 class Likelihood(NamedTuple):
     """The sum over `tokens` of each one's log-probability, given the topics of all the others."""
 
@@ -109,6 +113,10 @@ class Sampler(ABC):
     @abstractmethod
     def group_counts(self) -> sparse.csr_array:
         """Count the tokens of each group in each topic."""
+
+    @abstractmethod
+    def sum_over_groups(self, summary: Summary) -> np.ndarray:
+        """Add up a `summary` over any division of the groups, so that `group_counts` need not travel."""
 
     @abstractmethod
     def edge_tokens(self) -> np.ndarray:

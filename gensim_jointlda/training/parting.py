@@ -30,7 +30,7 @@ class Parting:
     """
 
     def __init__(self, start: Result, corpus: TrainingCorpus, lexicon: Lexicon, prior: LanguageShares) -> None:
-        self._start, self._groups, self._lexicon, self.prior = start, corpus.documents.groups, lexicon, prior
+        self._start, self._lexicon, self.prior = start, lexicon, prior
         self._had, self.moves = prior.has, np.tile(np.arange(start.num_topics), (len(start.languages), 1))
         self._known = [known_terms(start.concepts, *both) for both in lexicon.terms.items()]
         self._is_adding = np.array([part.lengths.any() for part in corpus.bags.values()])
@@ -47,15 +47,15 @@ class Parting:
         return self._lexicon.by_term(counts if earlier is None else counts + earlier)
 
     def _evidence(
-        self, sampler: Sampler, counts: Sequence[sparse.csr_array], groups: sparse.csr_array, plans: Plans
+        self, sampler: Sampler, counts: Sequence[sparse.csr_array], sums: np.ndarray, plans: Plans
     ) -> dict[tuple[int, int], Absence]:
         """Weigh, for each two languages that share topics, the evidence that the second lacks the first's subjects."""
         sides, has = list(map(Signatures, counts, self._known)), self.prior.has
         agreement = measure_agreement(sides, sampler.edges.links.by_pair(self._lexicon.term_starts), plans)
         sizes = [side.tokens.sum() / side.topics for side in sides]
         spread = [
-            Spread.of(sparse.vstack([moved(part.document_counts, moves), groups[own]], format="csr"))
-            for part, moves, own in zip(self._start.languages.values(), self.moves, self._groups, strict=True)
+            Spread.of(Spread.sums(moved(part.document_counts, moves)) + own)
+            for part, moves, own in zip(self._start.languages.values(), self.moves, sums, strict=True)
         ]
         return {
             (a, b): weigh(there, agreement[b, a], spread[a], has[a] & has[b], min(sizes[a], sizes[b]))
@@ -71,11 +71,10 @@ class Parting:
         `counts` are changed to match. The sampler must be connected again afterwards. Each of `vouched` marks topics
         that other evidence shows to be shared.
         """
-        groups, has = sampler.group_counts(), self.prior.has
-        evidence = self._evidence(sampler, counts, groups, plans)
-        fixed = (self._translated_share(groups) > TRANSLATED_SHARE) | [
-            label is not None for label in self._start.topic_labels
-        ]
+        sums, has = sampler.sum_over_groups(_document_sums), self.prior.has
+        evidence = self._evidence(sampler, counts, sums[:-1], plans)
+        tokens, translated, _ = sums[-1]
+        fixed = (translated > TRANSLATED_SHARE * tokens) | [label is not None for label in self._start.topic_labels]
         if (boosts := sampler.word_prior.boosts) is not None:
             sums = abs(boosts).sum(axis=0)
             fixed |= ~np.isclose(sums, sums.min())
@@ -116,9 +115,13 @@ class Parting:
                 plans[a, b] = sparse.csr_array((plan.data[kept], (plan.row[kept], plan.col[kept])), plan.shape)
         return edges.with_links(Links.union(links)), plans
 
-    def _translated_share(self, groups: sparse.csr_array) -> np.ndarray:
-        languages = np.bincount(np.concatenate(list(map(np.unique, self._groups))), minlength=groups.shape[0])
-        return (1.0 * (languages > 1)) @ groups / groups.sum(axis=0).clip(1)
+
+def _document_sums(counts: sparse.csr_array, groups: Sequence[np.ndarray]) -> np.ndarray:
+    """Return each language's `Spread.sums`, and then each topic's tokens: all, and those in several languages."""
+    languages = sum(np.bincount(own, minlength=counts.shape[0]) > 0 for own in groups)
+    tokens = np.zeros((3, counts.shape[1]))
+    tokens[:2] = counts.sum(axis=0, dtype=float), (1.0 * (languages > 1)) @ counts
+    return np.array([*(Spread.sums(counts[own]) for own in groups), tokens])
 
 
 def moved(counts: sparse.csr_array, moves: np.ndarray) -> sparse.csr_array:

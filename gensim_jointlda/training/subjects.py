@@ -43,12 +43,19 @@ class Spread(NamedTuple):
     concentration: np.ndarray
     documents: np.ndarray
 
+    @staticmethod
+    def sums(counts: sparse.csr_array) -> np.ndarray:
+        """Return each topic's tokens, their squares, and those over the lengths, from (documents, topics) counts."""
+        squares = counts.astype(float).power(2)
+        return np.array(
+            [counts.sum(axis=0, dtype=float), squares.sum(axis=0), (1 / counts.sum(axis=1).clip(1)) @ squares]
+        )
+
     @classmethod
-    def of(cls, counts: sparse.csr_array) -> "Spread":
-        """Measure (documents, topics) counts."""
-        tokens, squares = counts.sum(axis=0, dtype=float).clip(1), counts.astype(float).power(2)
-        concentration = (1 / counts.sum(axis=1).clip(1)) @ squares / tokens
-        return cls(concentration.clip(1e-9), tokens**2 / squares.sum(axis=0).clip(1))
+    def of(cls, sums: np.ndarray) -> "Spread":
+        """Measure the `sums` of all documents."""
+        tokens = sums[0].clip(1)
+        return cls((sums[2] / tokens).clip(1e-9), tokens**2 / sums[1].clip(1))
 
 
 class Absence(NamedTuple):

@@ -54,6 +54,9 @@ def naive_exchange(samplers, counts, totals):
 
 @pytest.mark.parametrize("topics", [6, 300])
 def test_three_shards_on_two_workers_equal_a_naive_exchange(client, topics):
+    def tokens_by_language(counts, groups):
+        return np.array([counts[own].sum(axis=0) for own in groups])
+
     corpora = [lda_corpus(90, 40, 200, 6, seed) for seed in (0, 1)]
     pairs = [(word, word // 2) for word in range(100)]
     whole = make_sampler(corpora, (200, 200), pairs, topics, normalised=True)
@@ -91,6 +94,8 @@ def test_three_shards_on_two_workers_equal_a_naive_exchange(client, topics):
         words, groups = zip(*map(read, naive), strict=True)
         for found, expected in zip(read(cluster), (sum(words), sparse.vstack(groups, "csr")[order]), strict=True):
             np.testing.assert_allclose(found.toarray(), expected.toarray(), rtol=1e-6)
+    by_language = [cluster.group_counts()[own].sum(axis=0) for own in whole.layout.rows.groups]
+    np.testing.assert_array_equal(cluster.sum_over_groups(tokens_by_language), by_language)
     cluster.fleet.close()
 
 

@@ -11,7 +11,7 @@ from ...linking.edges import Edges
 from ...priors.alphas import Alphas
 from ...priors.words import WordPrior
 from ..counts import ConceptCounts
-from ..sampler import Likelihood, Sampler, Sweep
+from ..sampler import Likelihood, Sampler, Summary, Sweep
 from .fleet import Fleet
 from .pieces import add_to, joined, stacked
 from .shard import CHANGED, OwnAlphas, State
@@ -100,6 +100,11 @@ class ClusterSampler(Sampler):
 
     def group_counts(self) -> sparse.csr_array:
         return self._group_means(0)
+
+    def sum_over_groups(self, summary: Summary) -> np.ndarray:
+        self.settle()
+        # These are floats, so they are added in the order of the shards, whichever workers have them.
+        return np.sum(self.fleet.tell_each("summarise", [summary] * len(self._groups), changes_state=False), axis=0)
 
     def edge_tokens(self) -> np.ndarray:
         return self._sum("edge_tokens").toarray().ravel()

@@ -108,8 +108,10 @@ class Fleet:
             self._send(*pickle.load(self._journal))
 
     def _send(self, method: str | None, name: str, arguments: Any) -> Any:
+        from distributed.protocol.pickle import dumps
+
         def task(rank: int, method: str, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-            return call_station, self._run, rank, method, pickle.dumps((name, arguments), pickle.HIGHEST_PROTOCOL)
+            return call_station, self._run, rank, method, dumps((name, arguments))
 
         if method is not None:
             return self._results([task(0, method, arguments)])[0]

@@ -14,7 +14,7 @@ from ...priors.words import WordPrior
 from ..layout import Layout
 from ..local import LocalSampler
 from ..rows import Rows
-from ..sampler import Likelihood, Sweep
+from ..sampler import Likelihood, Summary, Sweep
 from .pieces import LISTED_ROWS, Piece, Table, add_to, count_tables, joined
 from .sources import ALREADY_READ, ShardDocuments
 
@@ -169,6 +169,9 @@ class Crew:
 
     def edge_tokens(self) -> Summand:
         return Summand(np.sum([sampler.edge_tokens() for sampler in self._samplers], axis=0)[:, None])
+
+    def summarise(self, summaries: Sequence[Summary]) -> list[np.ndarray]:
+        return list(map(LocalSampler.sum_over_groups, self._samplers, summaries))
 
     def word_counts(self, states: int) -> Summand:
         """Count the present state or, given how many `states` were remembered, their sum."""
