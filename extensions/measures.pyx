@@ -74,6 +74,7 @@ def count_rivals(
     """
     cdef Py_ssize_t row, column, query, topics = queries.shape[1]
     cdef int32_t above, below
+    cdef bint has_own
     cdef const float *scores
     cdef float low, high, margin = (topics + 4) * FLT_EPSILON
     cdef double own, gap
@@ -86,7 +87,9 @@ def count_rivals(
                 above += scores[column] > high
                 below += scores[column] < low
             ahead[query] += above
-            if above + below == rough.shape[1]:
+            has_own = 0 <= query - first_candidate < rough.shape[1]
+            if above + below + has_own == rough.shape[1]:  # The query's own candidate is always a close call.
+                level[query] += has_own
                 continue
             for column in range(rough.shape[1]):
                 if low <= scores[column] <= high:

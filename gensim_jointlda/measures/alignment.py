@@ -11,7 +11,7 @@ from .._native.measures import count_rivals
 from ..common.arrays import shares
 from .arrays import weight_table
 
-TILE = 512
+TILE = 256
 
 
 class Retrieval(NamedTuple):
@@ -36,8 +36,7 @@ def translation_retrieval(queries: ArrayLike, candidates: ArrayLike) -> Retrieva
     Row `i` of `candidates` is the translation of query `i`; any further rows only compete. Ties are scored as if
     broken at random, so giving every document the same mixture earns chance. Memory is linear in D.
     """
-    left = np.sqrt(shares(weight_table(queries, "queries")), dtype=np.float64, order="C")
-    right = np.sqrt(shares(weight_table(candidates, "candidates")), dtype=np.float64, order="C")
+    left, right = _roots(queries, "queries"), _roots(candidates, "candidates")
     if not 0 < len(left) <= len(right) or left.shape[1] != right.shape[1]:
         raise ValueError(
             f"Need at least one query, each with a candidate over the same topics, not {left.shape} and {right.shape}."
@@ -49,3 +48,8 @@ def translation_retrieval(queries: ArrayLike, candidates: ArrayLike) -> Retrieva
         count_rivals(rough, start, first_candidate, left, right, ahead, level)
     first, first_five = (float(np.clip((rank - ahead) / level, 0, 1).mean()) for rank in (1, 5))
     return Retrieval(first, first_five, float(((digamma(ahead + level + 1) - digamma(ahead + 1)) / level).mean()))
+
+
+def _roots(mixtures: ArrayLike, name: str) -> np.ndarray:
+    table = np.ascontiguousarray(shares(weight_table(mixtures, name)), np.float64)
+    return np.sqrt(table, out=table)
