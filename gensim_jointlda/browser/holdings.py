@@ -148,8 +148,9 @@ class _Holding:
         if tokens and not isinstance(tokens[0], str):
             words = self.vocabulary.part.words
             tokens = [words[int(word)] for word, count in tokens for _ in range(min(int(count), LONGEST_TOKENS))]
-        self.cut.append(len(tokens or ()) > LONGEST_TOKENS)
-        self.pieces.append(tokens[:LONGEST_TOKENS] if tokens else ())
+        tokens = tokens or []
+        self.cut.append(len(tokens) > LONGEST_TOKENS)
+        self.pieces.append(tokens[:LONGEST_TOKENS] if self.cut[-1] else tokens)
 
     def _text_pieces(self, text: str, tokens: Sequence[str] | None) -> list[Piece]:
         preparation = self.vocabulary.part.preparation

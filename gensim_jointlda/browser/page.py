@@ -99,15 +99,16 @@ def build_page(
     vocabularies = [Vocabulary(result, language) for language in result.languages]
     held, holdings = pack_documents(result, census, vocabularies, megabytes * 1e6)
     script = "\n".join(_asset(f"{name}.js") for name in SCRIPTS)
+    # A file's name can hold half of a surrogate pair.
     text = Template(_asset("page.html")).substitute(
-        title=html.escape(title),
+        title=html.escape(title.encode(errors="replace").decode()),
         style=_asset("style.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         model=pack(_model(result, census, vocabularies)),
         holdings=held,
     )
-    page = Page(text.encode(errors="replace").decode(), holdings)  # A file's name can hold half of a surrogate pair.
+    page = Page(text, holdings)
     if path is not None:
         page.save(path)
     return page

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import count
+from functools import lru_cache
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -123,13 +124,23 @@ def _without_repeats(ranked: Sequence[str]) -> list[str]:
 
 
 def _overlap(first: str, second: str) -> bool:
-    first, second = sorted((fold(first), fold(second)), key=len)
+    (first, first_stems), (second, second_stems) = _stems(first), _stems(second)
+    if len(first) > len(second):
+        first, second = second, first
     if unicodedata.east_asian_width(first[:1] or " ") == "W":  # These scripts join words without spaces.
         return first in second
-    stems = [[word for word in re.split(r"[\s-]+", term) if len(word) >= SHORTEST_STEM] for term in (first, second)]
-    return first in second.split() or any(
-        a.startswith(b[:STEM_LETTERS]) or b.startswith(a[:STEM_LETTERS]) for a in stems[0] for b in stems[1]
+    return (
+        first in second.split()
+        or any(map(str.startswith, first_stems, repeat(second_stems)))
+        or any(map(str.startswith, second_stems, repeat(first_stems)))
     )
+
+
+@lru_cache(maxsize=4 * CANDIDATES)
+def _stems(term: str) -> tuple[str, tuple[str, ...]]:
+    """Return the folded term, and the first letters of its longer words."""
+    key = fold(term)
+    return key, tuple(word[:STEM_LETTERS] for word in re.split(r"[\s-]+", key) if len(word) >= SHORTEST_STEM)
 
 
 def _options(terms: list[str], topic: int) -> Iterator[list[str]]:

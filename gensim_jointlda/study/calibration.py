@@ -10,14 +10,15 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from ..common.arrays import shares
+from .._native.simulation import whole_counts
+from ..common.arrays import row_shares, shares
 
 # A simulation has this many times the real tokens, within these limits for each topic. Its own error is then about 1%.
 OVERSAMPLING, FEWEST_TOKENS, MOST_TOKENS = 10, 1000, 8000
 MOST_SIMULATED = 2_000_000
 # A topic of which the simulation has fewer tokens than this is taken to be inferred correctly.
 RIDGE_TOKENS = 20
-# Undoing a confusion multiplies no difference by more than this.
+# Undoing a confusion multiplies no difference by more than this, which is a multiple of 4.
 MOST_GAIN = 12
 # These three were chosen on planted corpora of 6 topics and 8 to 100 tokens, with seeds other than the benchmark's.
 ANCHOR_POWER = 8
@@ -82,38 +83,40 @@ def sharpened(topics: np.ndarray, sizes: np.ndarray, mean_length: float) -> np.n
 
 def bounded_inverse(confusion: np.ndarray) -> np.ndarray:
     """The start of the Neumann series for the inverse. It stays bounded where two topics cannot be told apart."""
-    inverse = identity = np.eye(len(confusion))
-    for _ in range(MOST_GAIN - 1):
-        inverse = identity + inverse @ (identity - confusion)
+    # Taking its terms four at a time needs half as many products.
+    identity = np.eye(len(confusion))
+    square = (identity - confusion) @ (identity - confusion)
+    inverse = first_four = (2 * identity - confusion) @ (identity + square)
+    fourth = square @ square
+    for _ in range(MOST_GAIN // 4 - 1):
+        inverse = first_four + inverse @ fourth
     return inverse
 
 
 def _topic_counts(
     inferred: np.ndarray, lengths: np.ndarray, rows: np.ndarray, random: np.random.Generator
-) -> np.ndarray:
+) -> sparse.csr_array:
     """Whole numbers of tokens in each topic for the documents to simulate, which resemble those in `rows`."""
     topics, real = inferred.shape[1], int(lengths[rows].sum())
     tokens = min(max(OVERSAMPLING * real, FEWEST_TOKENS * topics), MOST_TOKENS * topics, MOST_SIMULATED)
     size = min(-(-tokens * len(rows) // real), 10 * MOST_SIMULATED // topics)
     chosen = rows[((np.arange(size) + 0.5) * len(rows) / size).astype(int)]
-    ends = np.cumsum(inferred[chosen], axis=1, dtype=float)
-    ends *= np.minimum(lengths[chosen, None], MOST_SIMULATED) / ends[:, -1:]
-    return np.diff(np.floor(ends + random.random((size, 1))).astype(np.int32), prepend=0)
+    own = np.minimum(lengths[chosen], MOST_SIMULATED, dtype=np.int64)
+    return sparse.csr_array(whole_counts(inferred, chosen, own, random.random(size)), (size, topics))
 
 
-def _simulated(counts: np.ndarray, cumulative: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
+def _simulated(counts: sparse.csr_array, cumulative: np.ndarray, random: np.random.Generator) -> sparse.csr_array:
     """Bags of words with `counts` tokens of each topic. Draws are stratified, which lessens the simulation's error."""
-    documents, words = [], []
-    for own, ends in zip(counts.T, cumulative, strict=True):
-        documents.append(np.repeat(np.arange(len(counts), dtype=np.int32), own))
-        points = (np.arange(size := len(documents[-1])) + random.random(size)) / max(size, 1)
+    by_topic, words = counts.tocsc(), []
+    for size, ends in zip(by_topic.sum(axis=0).tolist(), cumulative, strict=True):
+        points = (np.arange(size) + random.random(size)) / max(size, 1)
         words.append(random.permutation(np.searchsorted(ends[:-1], points * ends[-1])).astype(np.int32))
-    places = np.concatenate(documents), np.concatenate(words)
-    return sparse.csr_array((np.ones(len(places[0]), np.int32), places), (len(counts), cumulative.shape[1]))
+    places = by_topic.indices.repeat(by_topic.data), np.concatenate(words)
+    return sparse.csr_array((np.ones(len(places[0]), np.int32), places), (counts.shape[0], cumulative.shape[1]))
 
 
-def _confusion(counts: np.ndarray, inferred: np.ndarray) -> np.ndarray:
+def _confusion(counts: sparse.csr_array, inferred: np.ndarray) -> np.ndarray:
     """The share of each topic's tokens that goes to each topic, by least squares weighted by length."""
     ridge = RIDGE_TOKENS * np.eye(counts.shape[1])
     tokens = counts.T.astype(float)
-    return np.linalg.solve(tokens @ shares(counts) + ridge, tokens @ inferred + ridge)
+    return np.linalg.solve((tokens @ row_shares(counts)).toarray() + ridge, tokens @ inferred + ridge)

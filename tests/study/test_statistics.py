@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from gensim_jointlda._native.simulation import whole_counts
 from scipy import linalg, sparse, stats
 
 from gensim_jointlda.study import shares
-from gensim_jointlda.study.calibration import bounded_inverse
+from gensim_jointlda.study.calibration import MOST_GAIN, bounded_inverse
 from gensim_jointlda.study.examples import distinct_best
 from gensim_jointlda.study.regression import Regression, false_discovery_rates
 from gensim_jointlda.study.shares import correlations, group_shares
@@ -169,3 +170,19 @@ def test_copies_and_translations_are_passed_over():
     counts = np.vstack([np.tile([5, 5, 0, 0], (500, 1)), [[5, 5, 1, 0], [0, 5, 5, 0], [0, 0, 0, 9], [9, 0, 0, 0]]])
     bags, pairs = sparse.csr_array(counts), np.array([-1] * 501 + [7, 7, -1])
     assert distinct_best(np.arange(504), bags.__getitem__, pairs, 5) == [0, 501, 503]
+
+
+def test_the_bounded_inverse_is_the_start_of_the_neumann_series():
+    confusion = np.random.default_rng(0).dirichlet(np.ones(5), 5)
+    series = sum(np.linalg.matrix_power(np.eye(5) - confusion, power) for power in range(MOST_GAIN))
+    np.testing.assert_allclose(bounded_inverse(confusion), series)
+
+
+def test_whole_counts_round_the_running_sums_down():
+    random = np.random.default_rng(0)
+    mixtures = random.dirichlet(np.full(7, 0.2), 20).astype(np.float32)
+    rows, lengths, offsets = np.sort(random.integers(20, size=90)), random.integers(1, 40, 90), random.random(90)
+    ends = mixtures[rows].cumsum(axis=1, dtype=float)
+    expected = np.diff(np.floor(ends * (lengths[:, None] / ends[:, -1:]) + offsets[:, None]), prepend=0)
+    counts = sparse.csr_array(whole_counts(mixtures, rows, lengths, offsets), (90, 7))
+    np.testing.assert_array_equal(counts.toarray(), expected)

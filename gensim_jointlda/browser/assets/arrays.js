@@ -82,6 +82,13 @@ function transpose({ starts, columns, values }, width) {
   return turned;
 }
 
+/** A sparse matrix from the rows, columns and values of its cells, in any order. */
+function matrixOf(rows, columns, values, height) {
+  const starts = new Uint32Array(rows.length + 1).map((_, cell) => cell);
+  const turned = transpose({ starts, columns: new Uint32Array(rows), values: new Float64Array(values) }, height);
+  return { ...turned, columns: turned.columns.map((cell) => columns[cell]) };
+}
+
 const UNSPACED = "\\p{sc=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const SPACE_IN_UNSPACED = new RegExp(`(?<=[${UNSPACED}]) (?=[${UNSPACED}])`, "gu");
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");

@@ -18,46 +18,44 @@ function topicTokens(language, allRows, topic) {
   const [bags, likelihoods, { mixtures, whole }] = [language.bags(), language.likelihoods(), language.documents];
   const shares = new Float32Array(mixtures.starts.length);
   eachCell(language.topicDocuments(), [topic], (row, share) => (shares[row] = share));
-  const rows = allRows.filter(
-    (row) => shares[row] * census.lengths[censusRow(language, row)] > negligibleTokens * whole,
-  );
-  const inTopic = Float32Array.from(language.words, (_, word) => sparseCell(language.wordTopics, word, topic));
-  const values = new Float32Array(bags.values.length);
-  for (const row of rows) {
-    for (let cell = bags.starts[row]; cell < bags.starts[row + 1]; cell++) {
-      values[cell] = (bags.values[cell] * shares[row] * inTopic[bags.columns[cell]]) / likelihoods[cell];
+  const { words, wordTopics } = language;
+  const inTopic = new Float32Array(words.length).map((_, word) => sparseCell(wordTopics, word, topic));
+  const [{ starts, columns, values: counts }, values, rows] = [bags, new Float32Array(bags.values.length), []];
+  for (const row of allRows) {
+    const share = shares[row];
+    if (!share || share * census.lengths[censusRow(language, row)] <= negligibleTokens * whole) continue;
+    rows.push(row);
+    for (let cell = starts[row]; cell < starts[row + 1]; cell++) {
+      values[cell] = (counts[cell] * share * inTopic[columns[cell]]) / likelihoods[cell];
     }
   }
-  return { matrix: { ...bags, values }, rows };
+  return { matrix: { starts, columns, values }, rows };
 }
 
-/** Each column's tokens, and the sum of its squared residuals. `spread(word, tokens, add)` gives a word's columns. */
-function tally(
-  { matrix: { starts, columns, values }, rows },
-  width,
-  spread = (word, tokens, add) => add(word, tokens),
-) {
+/** Each column's tokens, and the sum of its squared residuals. The sparse `spread` divides words among columns. */
+function tally({ matrix: { starts, columns, values }, rows }, width, spread) {
   const [counts, squares, products, own] = range(4).map(() => new Float64Array(width));
-  let [touched, length, squaredLengths] = [[], 0, 0];
-  const add = (column, tokens) => {
-    if (!own[column]) touched.push(column);
-    own[column] += tokens;
-    length += tokens;
-  };
-  const finish = () => {
-    for (const column of touched) {
+  const [{ starts: firstParts, columns: targets, values: parts }, touched] = [spread, new Uint32Array(width)];
+  let squaredLengths = 0;
+  for (const row of rows) {
+    let [size, length] = [0, 0];
+    for (let cell = starts[row]; cell < starts[row + 1]; cell++) {
+      if (!(values[cell] > 0)) continue;
+      for (let part = firstParts[columns[cell]]; part < firstParts[columns[cell] + 1]; part++) {
+        const tokens = values[cell] * parts[part];
+        if (!own[targets[part]]) touched[size++] = targets[part];
+        own[targets[part]] += tokens;
+        length += tokens;
+      }
+    }
+    for (let place = 0; place < size; place++) {
+      const column = touched[place];
       counts[column] += own[column];
       squares[column] += own[column] ** 2;
       products[column] += own[column] * length;
       own[column] = 0;
     }
     squaredLengths += length ** 2;
-    [touched, length] = [[], 0];
-  };
-  for (const row of rows) {
-    for (let cell = starts[row]; cell < starts[row + 1]; cell++)
-      if (values[cell] > 0) spread(columns[cell], values[cell], add);
-    finish();
   }
   const total = sum(counts);
   const residuals = counts.map(
@@ -97,7 +95,7 @@ function contrastColumns(sides, habits) {
 
 /** Divide each word's tokens among its links, so that the languages agree as far as they can. */
 function allocate(ends, counts) {
-  const tokens = Float64Array.from(ends[0], (_, link) =>
+  const tokens = new Float64Array(ends[0].length).map((_, link) =>
     Math.sqrt((counts[0][ends[0][link]] + 1e-6) * (counts[1][ends[1][link]] + 1e-6)),
   );
   const parts = ends.map((own) => new Float64Array(own.length));
@@ -160,7 +158,7 @@ function contrastConcepts(sides, topic) {
     counts,
   );
   const byMainWord = new Map();
-  const spreads = widths.map((width) => range(width).map(() => []));
+  const spreads = widths.map(() => ({ words: [], columns: [], parts: [] }));
   tokens.forEach((own, link) => {
     const main = parts[0][link] <= parts[1][link] ? ends[0][link] : widths[0] + ends[1][link];
     if (!byMainWord.has(main)) {
@@ -174,14 +172,15 @@ function contrastConcepts(sides, topic) {
       const [word, part] = [ends[side][link], parts[side][link]];
       concept.inside[side] += counts[side][word] * part;
       concept.outside[side] += Math.max(0, frequencies[side][word] - counts[side][word]) * part;
-      if (part > LEAST_PART) spreads[side][word].push({ column: concept.column, part });
+      if (part <= LEAST_PART) continue;
+      spreads[side].words.push(word);
+      spreads[side].columns.push(concept.column);
+      spreads[side].parts.push(part);
     }
   });
   const concepts = [...byMainWord.values()];
-  const tallies = within.map((own, side) =>
-    tally(own, concepts.length, (word, count, add) => {
-      for (const { column, part } of spreads[side][word]) add(column, count * part);
-    }),
+  const tallies = spreads.map(({ words, columns, parts }, side) =>
+    tally(within[side], concepts.length, matrixOf(words, columns, parts, widths[side])),
   );
   return contrastColumns(tallies, habitsOf(concepts)).map((found) => ({
     ...found,
@@ -208,8 +207,10 @@ function contrast(selections, topic) {
   return common
     .filter(({ has }) => has[topic])
     .flatMap((language) => {
+      const words = range(language.words.length);
+      const same = matrixOf(words, words, new Float64Array(words.length).fill(1), words.length);
       const tallies = sides.map((side) =>
-        tally(topicTokens(language, side[language.index].rows, topic), language.words.length),
+        tally(topicTokens(language, side[language.index].rows, topic), words.length, same),
       );
       const named = (found) => ({ ...found, words: sides.map(() => ({ language, word: found.column })) });
       return contrastColumns(tallies).map(named);
