@@ -1,6 +1,6 @@
 """Raw text to tokens and to bags of words, beside the usual recipes: `python -m benchmarks.text [PART...]`.
 
-The parts are memory, speed and throughput.
+The parts are memory, speed, throughput, dictionaries, languages and threads.
 The usual recipe needs spaCy's small trained pipelines `en_core_web_sm` and `de_core_news_sm`. Times are CPU seconds.
 """
 
@@ -16,12 +16,15 @@ import spacy
 from gensim.corpora import Dictionary
 from gensim.parsing import preprocess_string
 
+from gensim_jointlda import JointLdaModel
 from gensim_jointlda.text import Preparation, prepare_corpora
+from gensim_jointlda.text.rules.lemmas import lemmas_for
 
-from .data import documents
+from .data import SHARED, dictionary, documents
 from .timing import cpu_timed, run_parts
 
 PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm"}
+ALONE = {"progress": False, "workers": 1}
 
 
 def seconds(work: Callable[[], Iterable[object]]) -> float:
@@ -44,14 +47,27 @@ def preparation(language: str, texts: list[str], **options: object) -> Iterator[
 
 
 def learning(language: str, texts: list[str]) -> Iterable[object]:
-    return prepare_corpora({language: texts}, progress=False).corpus[language]
+    return prepare_corpora({language: texts}, **ALONE).corpus[language]
 
 
 def gensim_bags(texts: list[str]) -> list[object]:
-    tokens = list(map(preprocess_string, texts))
-    dictionary = Dictionary(tokens)
-    dictionary.filter_extremes()
-    return list(map(dictionary.doc2bow, tokens))
+    return gensim_counts(list(map(preprocess_string, texts)))
+
+
+def gensim_counts(tokens: list[list[str]]) -> list[object]:
+    words = Dictionary(tokens)
+    words.filter_extremes()
+    return list(map(words.doc2bow, tokens))
+
+
+def contents(corpus: str, languages: Iterable[str]) -> dict[str, list]:
+    return {language: [document.content for document in documents(corpus, language)] for language in languages}
+
+
+def from_cold(texts: dict[str, list], concepts: object = None) -> float:
+    """The seconds of `prepare_corpora`, with loading the lemmas."""
+    lemmas_for.cache_clear()
+    return cpu_timed(prepare_corpora, texts, concepts, **ALONE)[0]
 
 
 def speed() -> None:
@@ -70,12 +86,48 @@ def speed() -> None:
 def throughput() -> None:
     texts = [document.text for document in documents("20newsgroups", "en")]
     theirs = seconds(lambda: gensim_bags(texts))
-    ours = seconds(lambda: [prepare_corpora({"en": texts}, progress=False)])
+    ours = from_cold({"en": texts})
     print(f"20newsgroups to bags of words: gensim {theirs:.1f} s, ours {ours:.1f} s, {theirs / ours:.1f}x")
     for corpus, language in (("libreoffice_help", "zh"), ("ntrex", "ja"), ("tibet_times", "bo"), ("mishna", "he")):
         texts = [document.text for document in documents(corpus, language)]
         rate = sum(map(len, texts)) / seconds(partial(preparation, language, texts))
         print(f"{corpus} {language}: {rate / 1e6:.1f}M characters a second")
+
+
+def dictionaries() -> None:
+    """Two languages and a dictionary to bags of words. gensim's recipe has no dictionary to fit."""
+    for corpus, name, languages in (
+        ("europarl", "muse.en-es.txt.gz", ("en", "es")),
+        ("wmt_news", "muse.en-de.txt.gz", ("en", "de")),
+        ("libreoffice_help", "cedict_1_0_ts_utf-8_mdbg.txt.gz", ("zh", "en")),
+        ("ecnews", "muse.en-zh.txt.gz", ("en", "zh")),
+    ):
+        texts = contents(corpus, languages)
+        recipe = gensim_bags if isinstance(texts["en"][0], str) else gensim_counts
+        theirs = seconds(partial(map, recipe, texts.values()))
+        ours, alone = from_cold(texts, dictionary(name, languages)), from_cold(texts)
+        print(f"{corpus}: {ours:.2f} s, {alone:.2f} s without {name}; gensim {theirs:.2f} s")
+
+
+def languages() -> None:
+    codes = [path.name.partition(".")[0] for path in sorted((SHARED / "data" / "treebanks").iterdir())]
+    texts = contents("treebanks", (code for code in codes if lemmas_for(code).has_table)) | contents("ntrex", ["he"])
+    print(f"{len(texts)} languages with lemmas: {from_cold(texts):.1f} s")
+
+
+def threads() -> None:
+    """What part of the default call from raw text is preparation that the calling thread does alone."""
+    for repeats in (1, 30):
+        texts = {code: own * repeats for code, own in contents("europarl", ("en", "es")).items()}
+        concepts, start = dictionary("muse.en-es.txt.gz", ("en", "es")), time.thread_time()
+        preparing, prepared = cpu_timed(prepare_corpora, texts, concepts, progress=False, workers=2)
+        serial = time.thread_time() - start
+        training = cpu_timed(JointLdaModel.from_prepared, prepared, num_topics=50, random_state=0, **ALONE)[0]
+        share, tokens = serial / (preparing + training), sum(words.num_pos for words in prepared.id2word.values())
+        print(
+            f"{tokens:,} tokens: preparing {preparing:.2f} s, of which {serial:.2f} s alone; training {training:.1f} s."
+            f" Serial share {share:.0%}, so two threads give at most {2 / (1 + share):.2f}x"
+        )
 
 
 def memory() -> None:
@@ -84,10 +136,10 @@ def memory() -> None:
     for size in (20, 200_000):
         draws = np.random.default_rng(0).integers(len(sentences), size=size)
         start = time.process_time()
-        tokens = prepare_corpora({"en": map(sentences.__getitem__, draws)}, progress=False).id2word["en"].num_pos
+        tokens = prepare_corpora({"en": map(sentences.__getitem__, draws)}, **ALONE).id2word["en"].num_pos
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(f"{size:,} documents, {tokens:,} tokens: {time.process_time() - start:.1f} s, peak {peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    run_parts([memory, speed, throughput], sys.argv[1:])
+    run_parts([memory, speed, throughput, dictionaries, languages, threads], sys.argv[1:])

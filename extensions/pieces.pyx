@@ -99,6 +99,13 @@ cpdef list plain_forms(piece, bint several_words=True):
     return forms
 
 
+cdef int32_t[::1] doubled(int32_t[::1] values):
+    """The second half takes no memory until it is written."""
+    cdef int32_t[::1] longer = np.empty(2 * values.shape[0], np.int32)
+    longer[:values.shape[0]] = values
+    return longer
+
+
 cdef struct Slot:
     uint32_t code
     uint32_t record  # 0 if the slot is free.
@@ -181,7 +188,7 @@ cdef class FormNumbers:
     cpdef int collect(self, int32_t number) except -1:
         """Add the number of one form."""
         if self.size == self.collected.shape[0]:
-            self.collected = np.concatenate((self.collected, self.collected))
+            self.collected = doubled(self.collected)
         self.collected[self.size] = number
         self.size += 1
         return 0
@@ -210,7 +217,7 @@ cdef class FormNumbers:
         if size > self.longest:
             return 0
         while self.used + 2 + size + forms > self.records.shape[0]:
-            self.records = np.concatenate((self.records, self.records))
+            self.records = doubled(self.records)
         cdef int32_t* record = &self.records[self.used]
         record[0], record[1] = size, forms
         for place in range(size):

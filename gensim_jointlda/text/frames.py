@@ -82,7 +82,7 @@ def _is_matrix(value: Any) -> bool:
 
 
 def _is_record(item: Any) -> bool:
-    if isinstance(item, str | list | Document):
+    if isinstance(item, (str, list, Document)):
         return False
     return hasattr(item, "keys") or hasattr(item, "_fields") or is_dataclass(item)
 

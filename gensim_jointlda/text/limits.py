@@ -71,12 +71,13 @@ class Limits:
         fewest = self.no_below or next(n for n in range(usual, 0, -1) if tokens[documents < n].sum() <= total / 2)
         shares = (0.5, 0.9, 1) if size >= SMALL_CORPUS else (1,)
         share = self.no_above or next(s for s in shares if tokens[documents > s * size].sum() <= total / 3)
-        kept = np.flatnonzero(documents >= fewest)
-        ranked = sorted(zip((-documents[kept]).tolist(), (counts.words[number] for number in kept), strict=True))
+        kept = np.array(sorted(np.flatnonzero(documents >= fewest).tolist(), key=counts.words.__getitem__), np.intp)
+        ranked = kept[np.argsort(-documents[kept], kind="stable")]
         if self.keep_n:
-            del ranked[self.keep_n + np.count_nonzero(documents > share * size) :]
-        commonness = np.array([-found / (share * size) for found, _ in ranked])
-        return Candidates([word for _, word in ranked], commonness, fewest)
+            ranked = ranked[: self.keep_n + np.count_nonzero(documents > share * size)]
+        return Candidates(
+            [counts.words[number] for number in ranked.tolist()], documents[ranked] / (share * size), fewest
+        )
 
     def select(self, candidates: Candidates, dropped: Collection[str]) -> list[str]:
         """The words to keep, sorted."""

@@ -6,6 +6,8 @@ from typing import Any
 
 from .documents import Document
 
+USUAL_TYPES = (str, list, Document)  # These are far quicker to tell than an abstract class.
+
 
 @dataclass
 class DocumentNotes:
@@ -21,7 +23,9 @@ class DocumentNotes:
         bare = Document()  # Millions of documents share its empty metadata, and a few sets of labels.
         label_sets: dict[Sequence[str], Sequence[str]] = {}
         for number, item in enumerate(documents):
-            if not isinstance(item, Document | Iterable) or isinstance(item, bytes | Mapping):
+            if type(item) not in USUAL_TYPES and (
+                not isinstance(item, Document | Iterable) or isinstance(item, bytes | Mapping)
+            ):
                 raise ValueError(
                     f"Document {number} in {language!r} is {item!r:.60}. Give a string ('' if it is empty), a list of "
                     "tokens or a Document."
@@ -33,4 +37,4 @@ class DocumentNotes:
             dated = {**document.metadata, "date": document.date} if document.date else document.metadata
             self.metadata.append(dated or bare.metadata)
             content = item.content if isinstance(item, Document) else item
-            yield content if isinstance(content, str) and content else list(content)
+            yield content if type(content) is list or (isinstance(content, str) and content) else list(content)

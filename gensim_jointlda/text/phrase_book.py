@@ -24,13 +24,17 @@ class PhraseKeys(dict[str, str]):
         self._rules = cache.rules
         self._applies = cache.lemmatize and self._rules.joiner == "_" and self._rules.lemmas.has_table
 
+    @cached_property
+    def _listed(self) -> Callable[[str], str | None]:
+        return self._rules.lemmas.listed
+
     def of(self, words: list[str]) -> list[str]:
         return values_of(words, self) if self._applies else words
 
     def __missing__(self, word: str) -> str:
-        key, listed = str(word), self._rules.lemmas.listed
-        for _ in range(2):  # The table's lemma of a lemma is not always itself.
-            if not key or (listed(key) or listed(key.capitalize())) in (None, key):
+        key, listed = str(word), self._listed
+        for _ in (1, 2):  # The table's lemma of a lemma is not always itself.
+            if (lemma := listed(key) or listed(key.capitalize())) is None or lemma == key:
                 break
             key = self._rules.lemma(key)
         if len(self) >= MAX_CACHED:

@@ -48,7 +48,7 @@ class Evidence:
         self.number_of_form = numbered(signed, numbers)
         self.written, self.numbers = list(numbers), numbers
         self.keys = list(map(cache.rules.key, self.written))
-        self.case = np.fromiter(map(_case, self.written), np.int8)
+        self.case = np.fromiter(map(_case, self.written), np.int8, len(numbers))
         self._numbers_of_keys: dict[str, int] = {}
         self._key_numbers = numbered(self.keys, self._numbers_of_keys)
         self.is_function_word = self.where(cache.function_words)

@@ -139,11 +139,11 @@ class _Learner:
 
     def _with_lemmas(self, preparation: Preparation) -> Preparation:
         """The preparation with those lemmas that give another word than its rules alone do."""
-        key = self._rules.key
+        key, usual = self._rules.key, self._usual
         learned = {
             written: lemma
             for written, lemma in self._lemmas.items()
-            if lemma != (own := self._usual.get(written)) and (own is None or key(lemma) != key(own))
+            if lemma != (own := usual.get(written)) and (own is None or key(lemma) != key(own))
         }
         return replace(preparation, usage=replace(preparation.usage, lemmas=learned))
 

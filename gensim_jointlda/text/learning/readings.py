@@ -75,7 +75,6 @@ class _Capitals:
     def __init__(self, lemmas: Lemmas, evidence: Evidence, cache: WordCache) -> None:
         self._lemmas, self._evidence, self._cache, self._rules = lemmas, evidence, cache, cache.rules
         self._counts, self._capitals = evidence.counts.tolist(), evidence.capitals.tolist()
-        self._ranks = list(zip(self._capitals, self._counts, strict=True))
         self._variants: dict[str, list[int]] = defaultdict(list)
         for number in np.flatnonzero(evidence.case >= Case.CAPITAL).tolist():
             self._variants[evidence.keys[number]].append(number)
@@ -93,20 +92,23 @@ class _Capitals:
     def read(self) -> None:
         """Set the lemma of each form with capitals."""
         lemmas, names = self._lemmas, {}
+        rules, spellings = self._rules, self._evidence.written
         for key, numbers in self._variants.items():
-            usual = self._evidence.written[max(numbers, key=self._ranks.__getitem__)]
-            inside = sum(map(self._capitals.__getitem__, numbers))
+            if len(numbers) == 1:
+                usual, inside = spellings[numbers[0]], self._capitals[numbers[0]]
+            else:
+                usual = spellings[max(numbers, key=lambda number: (self._capitals[number], self._counts[number]))]
+                inside = sum(map(self._capitals.__getitem__, numbers))
             for number in numbers:
-                written = self._evidence.written[number]
-                if len(written) > MAX_WORD_LENGTH or self._rules.is_clitic(written):
+                written = spellings[number]
+                if len(written) > MAX_WORD_LENGTH or (not written.isalnum() and rules.is_clitic(written)):
                     continue
                 if self._is_name(number, key, numbers, inside):
                     names[written] = usual if written == usual or self._is_variant(written, usual, number) else written
                 else:
                     lemmas[written] = self._common(written)
-            word = self._rules.lower(usual)
-            is_usual = lemmas.get(word) and inside > self._lower[key]
-            if is_usual and usual in names and not self._rules.lemmas.listed(word):
+            word = rules.lower(usual)
+            if lemmas.get(word) and inside > self._lower[key] and usual in names and not rules.lemmas.listed(word):
                 names[word] = usual  # `obama`, typed without its capital
         known = set(names.values())
         bases = {name: self._base(name, known) for name in known}
@@ -159,6 +161,8 @@ class _Capitals:
             and next((base for base in rules.uninflected(name) if base in known), None)
         ):
             return base
+        if not (rules.grammar.declines or rules.lemmas.listed(rules.lower(name))):
+            return name
         common = self._common(name)
         title, is_long = name[0] + common[1:], not is_listed and len(name) >= LONG_NAME
         if rules.grammar.declines and common[:3] == rules.lower(name)[:3]:
