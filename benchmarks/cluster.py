@@ -1,7 +1,7 @@
-"""A cluster: `python -m benchmarks.cluster [PART...]`. The parts are speed and quality. All traffic is on loopback.
+"""A cluster: `python -m benchmarks.cluster [PART...]`. The parts are plain, linked and quality. Traffic is on loopback.
 
-`speed` works out what a hundred workers would gain from three measurements: a real run on two workers; real exchanges
-of that run's changes among up to a hundred workers in one process; and the driver's own work for a hundred shards.
+The first two, for one language and for two, work out what a hundred workers would gain. They measure a real run on two
+workers; real exchanges of its changes among up to a hundred in one process; and the driver's work for a hundred shards.
 """
 
 import math
@@ -9,9 +9,10 @@ import pickle
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from typing import Any, NamedTuple
@@ -20,8 +21,10 @@ from unittest import mock
 import dask
 import numpy as np
 from distributed import Client, LocalCluster
+from scipy import sparse
 
-from gensim_jointlda import JointLdaModel, Shards
+from gensim_jointlda import ConceptMap, JointLdaModel, Shards
+from gensim_jointlda.arrays.bags import Bags
 from gensim_jointlda.arrays.workspace import Workspace
 from gensim_jointlda.engine.cluster import exchange, sources, station
 from gensim_jointlda.engine.cluster.fleet import Fleet
@@ -30,12 +33,14 @@ from gensim_jointlda.engine.cluster.shard import Changes, Crew
 from gensim_jointlda.engine.counts import ConceptCounts
 
 from .data import english_bags
-from .scale import OPTIONS, Drawn
+from .scale import OPTIONS, TOPICS, Drawn
 from .timing import cpu_timed, run_parts, timed
 
-WORKERS, SHARD_TOKENS, SWEEPS, KEPT_EVERY = 100, 15 * 10**6, 100, 20
+WORKERS, SHARD_TOKENS, WORDS, SWEEPS = 100, 15 * 10**6, 50_000, 100
+KEPT_EVERY = 20  # exchanges, of which the changes are kept
 # Assumed: every machine's link, in bytes a second each way, and the seconds for a message to arrive.
 LINK, LATENCY = 10e9 / 8, 0.25e-3
+PAYLOAD = np.ones(3 * 10**6, np.uint8)  # About the topics of a shard's documents.
 EXCHANGE_STEPS = 4  # Two levels, each with a scatter and a gather.
 
 
@@ -53,8 +58,18 @@ def local_cluster(workers: int, processes: bool) -> Iterator[Client]:
         yield client
 
 
-def train(corpus: Iterable[Drawn], **options: Any) -> JointLdaModel:
-    return JointLdaModel(Shards(corpus), sweeps=SWEEPS, **OPTIONS | options)
+def train(languages: int, shards: int, **options: Any) -> JointLdaModel:
+    """Two languages have half of the words and tokens each, and a dictionary of a fifth of their words, which grows."""
+    names, size = ("en", "es")[:languages], WORDS // languages
+    corpus = {
+        name: Shards(Drawn(SHARD_TOKENS // languages, size, 1 + number + 2 * shard) for shard in range(shards))
+        for number, name in enumerate(names)
+    }
+    words = {name: {word: f"{name}{word}" for word in range(size)} for name in names}
+    if languages > 1:
+        pairs = [(f"en{word}", f"es{word}") for word in range(size) if word // TOPICS % 5 == 0]
+        options["concepts"] = ConceptMap(pairs, names)
+    return JointLdaModel(corpus, id2word=words, sweeps=SWEEPS, **OPTIONS | options)
 
 
 @contextmanager
@@ -81,10 +96,9 @@ class RealRun(NamedTuple):
     changes: list[Changes]
     exchanges: int
     worker_seconds: float
-    seconds: float
 
 
-def on_two_workers(corpus: list[Drawn]) -> RealRun:
+def on_two_workers(languages: int) -> RealRun:
     calls = []
 
     def record(run: Callable[[list], list], tasks: list) -> list:
@@ -104,18 +118,34 @@ def on_two_workers(corpus: list[Drawn]) -> RealRun:
     with local_cluster(2, processes=True) as client, tasks_through(record):
         client.run(keep_changes)
         before = client.run(time.process_time)
-        seconds, model = timed(lambda: train(corpus, client=client))
+        model = train(languages, 2, client=client, workers=1)
         busiest = max(after - before[worker] for worker, after in client.run(time.process_time).items())
         (changes,) = client.run(lambda dask_worker: dask_worker.changes, workers=[min(before)]).values()
-    return RealRun(model, calls, list(filter(None, changes)), len(changes), busiest, seconds)
+    return RealRun(model, calls, list(filter(None, changes)), len(changes), busiest)
+
+
+def grows_with_shards(results: list) -> bool:
+    """One task serves all shards, and growth reads a sample of bounded size."""
+    return len(results) > 1 and not sparse.issparse(results[0])
 
 
 def driver_seconds(real: RealRun) -> float:
     """The CPU time of the real driver for all the shards, if the workers gave their recorded answers at once."""
     answers, client = (results for _, results in real.calls), mock.Mock(Client)
     client.nthreads.return_value = dict.fromkeys(map(str, range(WORKERS)))
-    with tasks_through(lambda _, tasks: list(islice(cycle(next(answers)), len(tasks)))):
-        return cpu_timed(train, [Drawn(SHARD_TOKENS)] * WORKERS, client=client)[0]
+
+    def of_another_shard(result: Any) -> Any:
+        """Only its documents count, so that the driver decides all that it decided for the recorded shards."""
+        if isinstance(result, Bags):
+            return replace(result, frequencies=0 * result.frequencies)
+        return [0 * result[0]] if result and isinstance(result[0], np.ndarray) else result
+
+    def replay(_run: object, _tasks: list) -> list:
+        results = next(answers)
+        return results + list(islice(cycle(map(of_another_shard, results)), (WORKERS - 2) * grows_with_shards(results)))
+
+    with tasks_through(replay):
+        return cpu_timed(train, len(real.model.languages), WORKERS, client=client, workers=1)[0]
 
 
 class StandIn:
@@ -134,7 +164,7 @@ class StandIn:
         pass
 
     def send(self, sizes: list[int]) -> list[np.ndarray]:
-        return [self.counts.cells.view(np.uint8)[:size] for size in sizes]
+        return [PAYLOAD[:size] for size in sizes]
 
 
 class Costs(NamedTuple):
@@ -178,7 +208,7 @@ def among(workers: int, changes: list[Changes]) -> Costs:
         round_trip = min(timed(lambda: fleet.ask_one("rest"))[0] for _ in range(20))
         per_message = cpu_timed(fleet.tell_all, "rest", runs=5)[0] / workers
         per_task = cpu_timed(fleet.tell_each, "send", [0] * workers, runs=3)[0] / workers
-        per_byte = cpu_timed(fleet.tell_each, "send", [10**7] * workers)[0] / workers / 10**7
+        per_byte = cpu_timed(fleet.tell_each, "send", [len(PAYLOAD)] * workers)[0] / workers / len(PAYLOAD)
         seconds = []
         for (dense, *others), _ in changes:
             # Equal changes give the widest sums, and those of other topics the fullest.
@@ -199,7 +229,7 @@ def seconds_on_all(real: RealRun, costs: Costs, on_two: Costs) -> dict[str, floa
     """The parts of a run's time on all the workers, none of which is taken to overlap with another."""
     spread = [(tasks, results) for tasks, results in real.calls if len(tasks) == 1]
     tasks = len(spread) + WORKERS * (len(real.calls) - len(spread))
-    traffic = sum(size_of(call) * (1 if len(call[0]) == 1 else WORKERS / 2) for call in real.calls)
+    traffic = sum(size_of(call) * (WORKERS / 2 if grows_with_shards(call[1]) else 1) for call in real.calls)
     print(f"the driver: {tasks} tasks and {traffic / 1e6:,.0f} MB in all, {size_of(spread) / 1e6:.0f} MB of it shared")
     # An order passes from each level of the tree to its branches in turn, and the answers come back.
     levels = math.ceil(math.log(WORKERS, station.BRANCHES))
@@ -215,17 +245,16 @@ def seconds_on_all(real: RealRun, costs: Costs, on_two: Costs) -> dict[str, floa
     }
 
 
-def speed() -> None:
-    corpus, held_out = [Drawn(SHARD_TOKENS, seed=seed) for seed in (1, 2)], list(Drawn(0, seed=3))
-    elapsed, (alone, model) = timed(lambda: cpu_timed(train, corpus, workers=1))
-    real = on_two_workers(corpus)
-    print(f"one thread: {elapsed:.1f} s, {alone:.1f} s of CPU, perplexity {model.perplexity(held_out):.0f}")
+def speed(languages: int, clusters: Sequence[int]) -> None:
+    alone, model = cpu_timed(train, languages, 2, workers=1)
+    held_out, real = {"en": list(Drawn(0, WORDS // languages))}, on_two_workers(languages)
+    print(f"one thread: {alone:.1f} s of CPU, perplexity {model.perplexity(held_out):.0f}")
     print(
-        f"two workers: {real.seconds:.1f} s, {real.worker_seconds:.1f} s of CPU each, {real.exchanges} exchanges, "
+        f"two workers: {real.worker_seconds:.1f} s of CPU each, {real.exchanges} exchanges, "
         f"perplexity {real.model.perplexity(held_out):.0f}"
     )
     measured = {}
-    for workers in (2, 10, 30, WORKERS):
+    for workers in (2, *clusters, WORKERS):
         costs = measured[workers] = among(workers, real.changes)
         print(
             f"{workers} workers, each an exchange: {costs.messages} messages, {costs.traffic / 1e6:.1f} MB each way, "
@@ -236,10 +265,18 @@ def speed() -> None:
         f"dask: a round trip {costs.round_trip * 1e3:.1f} ms; CPU for a task {costs.per_task * 1e3:.1f} ms, for a "
         f"message {costs.per_message * 1e3:.2f} ms, for a gigabyte to the driver {costs.per_byte * 1e9:.1f} s"
     )
-    parts, single = seconds_on_all(real, costs, measured[2]), alone * WORKERS / len(corpus)
+    parts, single = seconds_on_all(real, costs, measured[2]), alone * WORKERS / 2
     print(*(f"{name}: {seconds:.1f} s" for name, seconds in parts.items()), sep="\n")
     total = sum(parts.values())
     print(f"{WORKERS} workers: {total:.1f} s against {single:,.0f} s = {single / total:.0f}x")
+
+
+def plain() -> None:
+    speed(1, (10, 30))
+
+
+def linked() -> None:
+    speed(2, ())
 
 
 def quality() -> None:
@@ -260,4 +297,4 @@ def quality() -> None:
 
 
 if __name__ == "__main__":
-    run_parts([speed, quality], sys.argv[1:])
+    run_parts([plain, linked, quality], sys.argv[1:])
