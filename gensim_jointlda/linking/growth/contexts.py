@@ -7,16 +7,19 @@ from scipy import sparse
 
 from ..._native.contexts import cooccur
 from ...arrays.bags import Bags
-from ...common.arrays import scaled_rows
+from ...common.arrays import row_blocks, scaled_rows
+from ...common.threads import on_threads
 from ..lexicon import Lexicon
 
 DIMENSIONS = 64
-CONTEXT_TERMS = 2000
-BASIS_TERMS = 6000
+# A quarter of a language's terms, within these bounds, serve as contexts and give the main components. More were no
+# better on development language pairs, by learned entries or by how often held-out documents found their translations.
+FEWEST_COMMON_TERMS, CONTEXT_TERMS, BASIS_TERMS = 1000, 2000, 6000
 MOST_TERMS = 100_000
 FEWEST_DOCUMENTS = 2
-BLOCK_TERMS = 2000
-POWER_STEPS = 2
+BLOCK_CELLS = 1 << 17
+SMOOTHING_TERMS = 100
+POWER_STEPS = 1
 # A language is read from at most this many (document, word) pairs, and this many co-occurrences.
 MOST_ENTRIES, MOST_COOCCURRENCES = 4_000_000, 1e9
 
@@ -43,7 +46,7 @@ class Contexts:
     `described` terms, which are listed with the most widespread first.
     """
 
-    def __init__(self, counts: sparse.csr_array) -> None:
+    def __init__(self, counts: sparse.csr_array, workers: int = 1) -> None:
         self.documents = counts.minimum(1).sum(axis=0)
         self.burstiness = np.log((counts.sum(axis=0) + 0.1) / (self.documents + 0.1))
         order = np.argsort(-self.documents, kind="stable")[:MOST_TERMS]
@@ -52,7 +55,11 @@ class Contexts:
         self._weights = scaled_rows(weights, 1 / np.sqrt(weights.sum(axis=1).clip(1)))
         self.vectors = np.zeros((counts.shape[1], 0), np.float32)
         if len(self.described) > 1:
-            self._describe()
+            self._describe(workers)
+
+    def common_terms(self, most: int) -> int:
+        """Return how many of the described terms are common, which is `most` only in a large vocabulary."""
+        return min(most, max(FEWEST_COMMON_TERMS, len(self.described) // 4))
 
     def axes(self, terms: np.ndarray) -> np.ndarray:
         """The terms as contexts: a vector times an axis is the association of the two terms."""
@@ -73,33 +80,36 @@ class Contexts:
         share[self.described] = by_term @ (self._weights @ tied[self.described]) / (by_term @ self._weights.sum(axis=1))
         return share
 
-    def _describe(self) -> None:
-        by_term, by_document = self._weights.T.tocsr(), self._weights[:, :CONTEXT_TERMS]
-        company = by_term @ self._weights.sum(axis=1)
-        context_share = company[:CONTEXT_TERMS] / company.sum()
+    def _describe(self, workers: int) -> None:
+        by_term, by_document = self._weights.T.tocsr(), self._weights[:, : self.common_terms(CONTEXT_TERMS)]
+        company = (by_term @ self._weights.sum(axis=1)).astype(np.float32)
+        context_share, terms = company[: by_document.shape[1]] / company.sum(), np.arange(len(company))
+        common, others = np.split(terms, [self.common_terms(BASIS_TERMS)])
 
-        def together(rows: slice) -> np.ndarray:
-            table = np.zeros((len(company[rows]), len(context_share)), np.float32)
-            cooccur(by_term[rows], by_document, table)
+        def blocks(rows: np.ndarray) -> list[np.ndarray]:
+            return [rows[block] for block in row_blocks(len(rows), len(context_share), BLOCK_CELLS)]
+
+        def together(rows: np.ndarray) -> np.ndarray:
+            table = np.zeros((len(rows), len(context_share)), np.float32)
+            cooccur(by_term, rows, by_document, table)
             return table
 
-        def association(table: np.ndarray, rows: slice) -> np.ndarray:
+        def association(rows: np.ndarray) -> np.ndarray:
+            table, expected = together(rows), np.outer(company[rows], context_share)
             table += smoothing
-            table /= np.outer(company[rows], context_share) + smoothing
+            expected += smoothing
+            table /= expected
             return np.log(table, out=table)
 
-        first = together(slice(BASIS_TERMS))
-        sample = first[:: 1 + len(first) // 200]
+        sample = together(terms[: BASIS_TERMS : 1 + min(len(terms), BASIS_TERMS) // SMOOTHING_TERMS])
         smoothing = np.median(sample[sample > 0])
-        first = association(first, slice(BASIS_TERMS))
+        first = np.concatenate(on_threads(association, blocks(common), workers))
         centre = first.mean(axis=0)
         first -= centre
         basis, self._strengths = _main_components(first)
+        rest = on_threads(lambda rows: (association(rows) - centre) @ basis, blocks(others), workers)
         self.vectors = np.zeros((len(self.vectors), len(self._strengths)), np.float32)
-        self.vectors[self.described[:BASIS_TERMS]] = first @ basis
-        for start in range(BASIS_TERMS, len(self.described), BLOCK_TERMS):
-            rows = slice(start, start + BLOCK_TERMS)
-            self.vectors[self.described[rows]] = (association(together(rows), rows) - centre) @ basis
+        self.vectors[self.described] = np.concatenate([first @ basis, *rest])
 
 
 def _main_components(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,13 +1,14 @@
 """Grows the links of every tied pair of languages, before and during sampling."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from ...common.progress import progress_bar
+from ...common.threads import on_threads
 from ..lexicon import Lexicon
 from ..links import Links, Ties
 from ..sources import LinkSource
@@ -33,8 +34,9 @@ class Growth(LinkSource):
         lexicon, samples, self._samples = self.lexicon, self._samples, ()
         terms, rates, self._given = list(lexicon.terms.values()), lexicon.rates(), ties.translations(lexicon)
         # BLAS may round differently with another number of threads.
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(self._workers) as pool:
-            contexts = list(pool.map(Contexts, [sample.counts for sample in samples]))
+        with threadpool_limits(1, "blas"):
+            describe = partial(Contexts, workers=-(-self._workers // len(samples)))
+            contexts = on_threads(describe, [sample.counts for sample in samples], self._workers)
             for a, b in progress_bar(self._tied, "Growing the dictionary", " pairs of languages", show=self._progress):
                 if contexts[a].vectors.size and contexts[b].vectors.size:
                     translated = np.intersect1d(samples[a].groups, samples[b].groups, return_indices=True)[1:]

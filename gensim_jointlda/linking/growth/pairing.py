@@ -19,7 +19,7 @@ ROUNDS = 4
 UNAIDED_ROUNDS, UNAIDED_POWER = 8, 3
 # Early rounds only have to align the descriptions, which the commonest terms do.
 EARLY_TERMS, EARLY_NEIGHBOURS = 8000, 10
-NEIGHBOURS = 48
+NEIGHBOURS = 32
 # Cosines are corrected for hubs by CSLS (Conneau and others, 2018), over this many neighbours.
 HUB_NEIGHBOURS = 10
 
@@ -61,13 +61,13 @@ class Pairing:
         self.sides, self.given, self.links = (first, second), given, given
         self._open = [_has_linked_company(first, given.left), _has_linked_company(second, given.right)]
         self._is_unaided = bool((given.origin == Origin.SPELLING).all()) and not len(first.translated)
-        self._spelling = _spelling_scores(first.terms, second.terms, self._is_unaided)
+        self._spelling = _spelling_scores(first.terms, second.terms, self._is_unaided, workers)
         self._hubs = [np.zeros(len(side.terms), np.float32) for side in self.sides]
         self._anchor_weight = np.ones(len(given.left))
         rounds = UNAIDED_ROUNDS if self._is_unaided else ROUNDS
         for number in range(1, rounds + 1):
             vectors = self._aligned()
-            self._gather(vectors, *((None, NEIGHBOURS) if number == rounds else (EARLY_TERMS, EARLY_NEIGHBOURS)))
+            self._gather(vectors, is_last=number == rounds)
             self._score(vectors)
             plan = self._relink(self._scores)
         left, right = self._pairs
@@ -100,17 +100,17 @@ class Pairing:
             aligned.append(vectors / norms[:, None])
         return [aligned[0] @ (anchors[0].T @ anchors[1]), aligned[1]]
 
-    def _gather(self, vectors: list[np.ndarray], most_terms: int | None, neighbours: int) -> None:
+    def _gather(self, vectors: list[np.ndarray], is_last: bool) -> None:
         """The candidates: the given pairs, those spelled alike, and each term's nearest in context."""
-        searched = [
-            side.contexts.described[is_open[side.contexts.described]][:most_terms]
-            for side, is_open in zip(self.sides, self._open, strict=True)
-        ]
+        searched = []
+        for side, is_open in zip(self.sides, self._open, strict=True):
+            early = EARLY_TERMS if self._is_unaided else side.contexts.common_terms(EARLY_TERMS)
+            searched.append(side.contexts.described[is_open[side.contexts.described]][: None if is_last else early])
         # Two more columns take off each term's closeness to everything, as the previous round found it.
         left, right = nearest(
             np.c_[vectors[0], -self._hubs[0] / 2, np.ones_like(self._hubs[0])][searched[0]],
             np.c_[vectors[1], np.ones_like(self._hubs[1]), -self._hubs[1] / 2][searched[1]],
-            neighbours,
+            NEIGHBOURS if is_last else EARLY_NEIGHBOURS,
             self._workers,
         )
         given = self.given.left << 32 | self.given.right
@@ -172,8 +172,8 @@ def _has_linked_company(side: Side, linked: np.ndarray) -> np.ndarray:
     return company > FEWEST_COMPANY * company[side.contexts.described].mean()
 
 
-def _spelling_scores(left: Sequence[str], right: Sequence[str], by_sound: bool) -> sparse.coo_array:
-    alike = similar_spellings(left, right, by_sound=by_sound).tocoo()
+def _spelling_scores(left: Sequence[str], right: Sequence[str], by_sound: bool, workers: int) -> sparse.coo_array:
+    alike = similar_spellings(left, right, by_sound=by_sound, workers=workers).tocoo()
     letters = np.minimum(np.fromiter(map(len, left), int)[alike.row], np.fromiter(map(len, right), int)[alike.col])
     alike.data = (alike.data - CHANCE_SPELLING) * (SPELLING + SPELLING_PER_LETTER * letters.clip(max=MOST_LETTERS))
     return alike
