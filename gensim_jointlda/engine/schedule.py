@@ -1,20 +1,26 @@
 """When each phase of training ends."""
 
 from dataclasses import dataclass, field
+from math import inf
 from statistics import fmean
 
 MEASURE_EVERY = 10
-SNAPSHOTS = 24
-# Training has converged when this many sweeps gain less than TOLERANCE nats per token.
-WINDOW = 30
-TOLERANCE = 0.008
-CHECK_EVERY, SHORTEST_CHECK_INTERVAL, MOST_CHECKS = 30, 5, 4
+SNAPSHOTS = 16
+# The staged start ends, and then the burn-in, when a window of sweeps gains less than this many nats a token. On the
+# development corpora a longer stage changed no measure of the topics.
+STAGE_TOLERANCE, TOLERANCE = 0.03, 0.008
+# Priors that are being learned go on gaining slowly, and need the longer window.
+WINDOW, LEARNING_WINDOW = 10, 30
+# The likelihood of a small corpus is noisy, and can fall by chance before its topics have formed.
+SHORTEST_STAGE, SHORTEST_BURN_IN = 40, 60
+# A third and a fourth check found no more absent subjects on the development corpora, and parted more shared ones.
+CHECK_EVERY, SHORTEST_CHECK_INTERVAL, MOST_CHECKS = 20, 5, 2
 LONGEST_STAGE = 300
 LONGEST_BURN_IN = 1500
 # Annealing lasts for this share of a given number of sweeps, and otherwise for this many.
 ANNEALING_SHARE, ANNEALING = 0.75, 60
 # A small corpus has the noisiest counts and the cheapest sweeps, so it averages over more of them.
-AVERAGED_DRAWS, LONGEST_AVERAGE = 50_000_000, 400
+AVERAGED_DRAWS, LONGEST_AVERAGE = 10_000_000, 400
 # On a few sentences the chain soon trades whole topics for each other, and a long average would blend them.
 TOKENS_PER_AVERAGED_SWEEP = 10
 
@@ -35,20 +41,21 @@ class Schedule:
     fewest_averaged: int = 0
     most_averaged: int = LONGEST_BURN_IN
     annealing: int = 0
+    window: int = WINDOW
     parted: int = 0
     done: int = 0
     history: list[tuple[int, float]] = field(default_factory=list)
 
     @classmethod
     def plan(
-        cls, sweeps: int | None, fewest: int, staged: bool, tokens: int, longest_annealing: float = 0
-    ) -> "Schedule":
+        cls, sweeps: int | None, fewest: int, staged: bool, tokens: int, longest_annealing: float = 0,
+        learns_priors: bool = False,
+    ) -> "Schedule":  # fmt: skip
         most = max(1, tokens // TOKENS_PER_AVERAGED_SWEEP)
         if sweeps is None:
-            fewest_averaged = min(LONGEST_AVERAGE, AVERAGED_DRAWS // max(tokens, 1))
-            return cls(
-                None if staged else 0, None, None, fewest, fewest_averaged, most, int(min(longest_annealing, ANNEALING))
-            )
+            averaged = max(fewest // 4, min(LONGEST_AVERAGE, AVERAGED_DRAWS // max(tokens, 1)))
+            annealing, window = int(min(longest_annealing, ANNEALING)), LEARNING_WINDOW if learns_priors else WINDOW
+            return cls(None if staged else 0, None, None, fewest, averaged, most, annealing, window)
         burn_in, annealing = sweeps - min(-(-sweeps // 4), most), int(min(longest_annealing, ANNEALING_SHARE * sweeps))
         return cls(sweeps // 3 if staged else 0, burn_in, sweeps, annealing=annealing)
 
@@ -107,19 +114,22 @@ class Schedule:
         if log_likelihood is None:
             return
         self.history.append((self.done, log_likelihood))
-        is_settled = not self.parted or self.done >= self.parted + CHECK_EVERY + MEASURE_EVERY
         if self.stage_end is None:
-            if self._converged(since=0) or self.done >= LONGEST_STAGE:
+            if self.done >= SHORTEST_STAGE and self._gain(0, WINDOW) < STAGE_TOLERANCE or self.done >= LONGEST_STAGE:
                 self.stage_end = self.done
-        elif self.end is None and (
-            self._converged(since=self.stage_end) and is_settled or self.done >= LONGEST_BURN_IN
-        ):
+        elif self.end is None and (self._has_converged(self.stage_end) or self.done >= LONGEST_BURN_IN):
             averaged = min(max(self.done // 4, self.fewest_averaged), self.most_averaged)
             self.end = max(self.fewest, self.done + averaged)
             self.burn_in = self.end - averaged
 
-    def _converged(self, since: int) -> bool:
-        """Compare the means of the last two windows, since single sweeps are noisy."""
-        size = WINDOW // MEASURE_EVERY
-        recent = [value for sweep, value in self.history if sweep > max(since, self.annealing)][-2 * size :]
-        return len(recent) == 2 * size and fmean(recent[size:]) - fmean(recent[:size]) < TOLERANCE
+    def _has_converged(self, stage_end: int) -> bool:
+        """A staged run also waits for the next check on its topics, and for what that may change."""
+        last_change = self.parted or stage_end
+        earliest = max(SHORTEST_BURN_IN, last_change and last_change + CHECK_EVERY + MEASURE_EVERY)
+        return self.done >= earliest and self._gain(stage_end, self.window) < TOLERANCE
+
+    def _gain(self, since: int, window: int) -> float:
+        """Compare the means of the last two windows after sweep `since`, and after the annealing."""
+        size = window // MEASURE_EVERY
+        recent = [value for sweep, value in self.history if sweep > since and sweep >= self.annealing][-2 * size :]
+        return fmean(recent[size:]) - fmean(recent[:size]) if len(recent) == 2 * size else inf

@@ -115,13 +115,15 @@ def choose_word_prior(start: Result, lexicon: Lexicon) -> WordPrior:
 
 def plan_schedule(run: Run, method: Method, alphas: Alphas, word_prior: WordPrior) -> Schedule:
     """Plan the sweeps. Only new, plain LDA is annealed, which would loosen what a dictionary or labels tie."""
-    settings = without_needless_sweeps(run.start, run.corpus).settings
+    settings, stack = without_needless_sweeps(run.start, run.corpus).settings, run.document_priors.stack
     is_free = not (run.start.updates or alphas.masks or word_prior.boosts is not None)
-    is_free = is_free and all(prior.allows_annealing for prior in run.document_priors.stack)
-    annealing = 0.0
+    is_free = is_free and all(prior.allows_annealing for prior in stack)
+    annealing, learns = 0.0, settings.alpha_rule == "learned" or word_prior.learn
     if is_free and len(run.lexicon.languages) == 1 and method.edges.is_plain:
-        annealing = LEARN_AFTER if settings.alpha_rule == "learned" or word_prior.learn else np.inf
-    return Schedule.plan(settings.sweeps, settings.passes, method.staged, int(run.corpus.lengths.sum()), annealing)
+        annealing = LEARN_AFTER if learns else np.inf
+    learns = learns or any(not isinstance(prior, LabelPrior | PlainPrior | LanguageShares) for prior in stack)
+    tokens = int(run.corpus.lengths.sum())
+    return Schedule.plan(settings.sweeps, settings.passes, method.staged, tokens, annealing, learns)
 
 
 def sample(chain: Chain, resources: Resources, watch: Watcher, result_so_far: Callable[[], Result]) -> Result:

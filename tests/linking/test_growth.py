@@ -22,7 +22,7 @@ def test_nearest_agrees_with_sorting_the_whole_table(rows, columns, count):
 
 
 def test_vectors_keep_the_products_of_the_dense_associations(monkeypatch):
-    monkeypatch.setattr(contexts, "BASIS_TERMS", 35)
+    monkeypatch.setattr(contexts, "FEWEST_BASIS_TERMS", 35)
     monkeypatch.setattr(contexts, "CONTEXT_TERMS", 20)
     monkeypatch.setattr(contexts, "BLOCK_CELLS", 80)
     counts = np.random.default_rng(0).poisson(0.7, (60, 45))
@@ -31,7 +31,7 @@ def test_vectors_keep_the_products_of_the_dense_associations(monkeypatch):
     weights /= np.sqrt(weights.sum(axis=1, keepdims=True))
     together = weights.T @ weights
     expected = np.outer(together.sum(axis=1), together.sum(axis=1) / together.sum())
-    smoothing = np.median(together[:35, :20])
+    smoothing = np.median(together[:, :20])
     association = np.log((together + smoothing) / (expected + smoothing))[:, :20]
     association -= association[:35].mean(axis=0)
     vectors = found.vectors[found.described]

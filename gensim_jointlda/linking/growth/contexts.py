@@ -12,9 +12,10 @@ from ...common.threads import on_threads
 from ..lexicon import Lexicon
 
 DIMENSIONS = 64
-# A quarter of a language's terms, within these bounds, serve as contexts and give the main components. More were no
-# better on development language pairs, by learned entries or by how often held-out documents found their translations.
-FEWEST_COMMON_TERMS, CONTEXT_TERMS, BASIS_TERMS = 1000, 2000, 6000
+CONTEXT_TERMS = 2000
+# A quarter of a language's terms, within these bounds, give the main components. More were no better on development
+# language pairs, by learned entries or by how often held-out documents found their translations.
+FEWEST_BASIS_TERMS, BASIS_TERMS = 1200, 6000
 MOST_TERMS = 100_000
 FEWEST_DOCUMENTS = 2
 BLOCK_CELLS = 1 << 17
@@ -57,10 +58,6 @@ class Contexts:
         if len(self.described) > 1:
             self._describe(workers)
 
-    def common_terms(self, most: int) -> int:
-        """Return how many of the described terms are common, which is `most` only in a large vocabulary."""
-        return min(most, max(FEWEST_COMMON_TERMS, len(self.described) // 4))
-
     def axes(self, terms: np.ndarray) -> np.ndarray:
         """The terms as contexts: a vector times an axis is the association of the two terms."""
         return self.vectors[terms] / self._strengths
@@ -81,10 +78,10 @@ class Contexts:
         return share
 
     def _describe(self, workers: int) -> None:
-        by_term, by_document = self._weights.T.tocsr(), self._weights[:, : self.common_terms(CONTEXT_TERMS)]
+        by_term, by_document = self._weights.T.tocsr(), self._weights[:, :CONTEXT_TERMS]
         company = (by_term @ self._weights.sum(axis=1)).astype(np.float32)
-        context_share, terms = company[: by_document.shape[1]] / company.sum(), np.arange(len(company))
-        common, others = np.split(terms, [self.common_terms(BASIS_TERMS)])
+        context_share, terms = company[:CONTEXT_TERMS] / company.sum(), np.arange(len(company))
+        common, others = np.split(terms, [min(BASIS_TERMS, max(FEWEST_BASIS_TERMS, len(terms) // 4))])
 
         def blocks(rows: np.ndarray) -> list[np.ndarray]:
             return [rows[block] for block in row_blocks(len(rows), len(context_share), BLOCK_CELLS)]

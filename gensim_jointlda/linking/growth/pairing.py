@@ -14,12 +14,12 @@ from .contexts import Contexts
 from .products import nearest, pair_products
 from .spelling import similar_spellings
 
-ROUNDS = 4
+ROUNDS = 3
 # From equal spellings alone, growth takes longer, and must lean harder on its surest links.
 UNAIDED_ROUNDS, UNAIDED_POWER = 8, 3
 # Early rounds only have to align the descriptions, which the commonest terms do.
 EARLY_TERMS, EARLY_NEIGHBOURS = 8000, 10
-NEIGHBOURS = 32
+NEIGHBOURS = 48
 # Cosines are corrected for hubs by CSLS (Conneau and others, 2018), over this many neighbours.
 HUB_NEIGHBOURS = 10
 
@@ -67,7 +67,7 @@ class Pairing:
         rounds = UNAIDED_ROUNDS if self._is_unaided else ROUNDS
         for number in range(1, rounds + 1):
             vectors = self._aligned()
-            self._gather(vectors, is_last=number == rounds)
+            self._gather(vectors, *((None, NEIGHBOURS) if number == rounds else (EARLY_TERMS, EARLY_NEIGHBOURS)))
             self._score(vectors)
             plan = self._relink(self._scores)
         left, right = self._pairs
@@ -100,17 +100,17 @@ class Pairing:
             aligned.append(vectors / norms[:, None])
         return [aligned[0] @ (anchors[0].T @ anchors[1]), aligned[1]]
 
-    def _gather(self, vectors: list[np.ndarray], is_last: bool) -> None:
+    def _gather(self, vectors: list[np.ndarray], most_terms: int | None, neighbours: int) -> None:
         """The candidates: the given pairs, those spelled alike, and each term's nearest in context."""
-        searched = []
-        for side, is_open in zip(self.sides, self._open, strict=True):
-            early = EARLY_TERMS if self._is_unaided else side.contexts.common_terms(EARLY_TERMS)
-            searched.append(side.contexts.described[is_open[side.contexts.described]][: None if is_last else early])
+        searched = [
+            side.contexts.described[is_open[side.contexts.described]][:most_terms]
+            for side, is_open in zip(self.sides, self._open, strict=True)
+        ]
         # Two more columns take off each term's closeness to everything, as the previous round found it.
         left, right = nearest(
             np.c_[vectors[0], -self._hubs[0] / 2, np.ones_like(self._hubs[0])][searched[0]],
             np.c_[vectors[1], np.ones_like(self._hubs[1]), -self._hubs[1] / 2][searched[1]],
-            NEIGHBOURS if is_last else EARLY_NEIGHBOURS,
+            neighbours,
             self._workers,
         )
         given = self.given.left << 32 | self.given.right
