@@ -59,3 +59,12 @@ def scorer(name: str = "score") -> ModuleType:
     module = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+@cache
+def package_descriptions(language: str) -> dict[str, str]:
+    """Debian's descriptions by the checksum of the English one. A family of packages repeats its first paragraph."""
+    found, text = {}, "\n".join(read_lines(SHARED / "data" / "debian_descriptions" / f"Translation-{language}.gz"))
+    for key, title, body in re.findall(r"Description-md5: (\w+)\nDescription-\w+: (.*)((?:\n .*)+)", text):
+        found.setdefault(body.partition("\n .\n")[0], (key, title + body.replace("\n .\n", "\n\n")))
+    return dict(found.values())

@@ -14,13 +14,14 @@ from unittest import mock
 import numpy as np
 from gensim.corpora import Dictionary
 from gensim.matutils import Sparse2Corpus, corpus2csc
-from gensim.models import LdaMulticore
+from gensim.models import LdaModel, LdaMulticore
 
 from gensim_jointlda import ConceptMap, JointLdaModel
 from gensim_jointlda.engine.schedule import Schedule
 from gensim_jointlda.measures import log_likelihood, perplexity, split_documents
 
 from . import peers
+from .completion import held_out_perplexity
 from .data import SHARED, documents, english_bags, scorer
 from .timing import median_time, run_parts, timed
 
@@ -34,7 +35,8 @@ class HeldOut:
     def __init__(self, corpus: str) -> None:
         self.words, bows = english_bags(corpus)
         self.train = [bow for number, bow in enumerate(bows) if number % 10]
-        seen, self.rest = split_documents(corpus2csc(bows[::10], len(self.words), int).T.tocsr())
+        self.counts = corpus2csc(bows[::10], len(self.words), int).T.tocsr()
+        seen, self.rest = split_documents(self.counts)
         self.seen = [[(int(word), int(count)) for word, count in bow] for bow in Sparse2Corpus(seen, False)]
 
     def texts(self, bows: list) -> list[list[str]]:
@@ -42,6 +44,10 @@ class HeldOut:
 
     def perplexity(self, gamma: np.ndarray, topics: np.ndarray) -> float:
         return perplexity(log_likelihood(gamma / gamma.sum(axis=1, keepdims=True), topics.T, self.rest))
+
+    def folded_perplexity(self, model: LdaModel) -> float:
+        """Score the topics alone, without the model's own inference."""
+        return held_out_perplexity({"en": (model.get_topics().T.astype(float), model.alpha)}, {"en": self.counts})
 
 
 def threads() -> None:
@@ -69,10 +75,10 @@ def multicore() -> None:
     theirs, peer = timed(
         lambda: LdaMulticore(data.train, id2word=data.words, passes=5, workers=2, eval_every=None, **options)
     )
-    target = data.perplexity(peer.inference(data.seen)[0], peer.get_topics())
-    for sweeps in (10, 15, 20, 30, 50, 100):
+    target = data.folded_perplexity(peer)
+    for sweeps in (10, 15, 20, 25, 30, 40, 50, 100):
         ours, model = timed(partial(JointLdaModel, data.train, id2word=data.words, sweeps=sweeps, workers=2, **options))
-        if (reached := data.perplexity(model.inference(data.seen)[0], model.get_topics())) <= target:
+        if (reached := data.folded_perplexity(model)) <= target:
             break
     print(f"LdaMulticore {theirs:.1f} s to a perplexity of {target:.0f}")
     print(f"ours {ours:.2f} s to {reached:.0f}, in {sweeps} sweeps = {theirs / ours:.0f}x")

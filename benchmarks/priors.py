@@ -15,19 +15,18 @@ from scipy import sparse
 from sklearn.metrics import normalized_mutual_info_score
 
 from gensim_jointlda import JointLdaModel
-from gensim_jointlda.common.arrays import rows_of, shares
+from gensim_jointlda.common.arrays import shares
 from gensim_jointlda.common.reading import read_lines
 from gensim_jointlda.evaluation.report import table
-from gensim_jointlda.measures.likelihood import log_likelihood, perplexity, split_documents
 from gensim_jointlda.text import Document, prepare_corpora
 
 from . import data
+from .completion import held_out_perplexity
 from .timing import cpu_timed, run_parts
 
 OPTIONS = {"workers": 1, "progress": False}
 SEEDS = range(3)
 TOPICS, ETA = 50, 0.02
-FOLD_IN_STEPS = 5
 
 
 class Fit(NamedTuple):
@@ -46,20 +45,12 @@ def news() -> tuple[dict[str, list[list[str]]], dict[str, np.ndarray]]:
     return {name: [row["tokens"] for row in rows] for name, rows in parts.items()}, classes
 
 
-def held_out_perplexity(fit: Fit) -> float:
-    """Score any library's topics and priors by one method: a few steps of EM on three quarters of each document."""
+def perplexity_of(fit: Fit) -> float:
     (texts, classes), order = news(), np.argsort(fit.words)
     numbers = {fit.words[word]: number for number, word in enumerate(order)}
     cells = [(row, numbers[word]) for row, text in enumerate(texts["test"]) for word in text if word in numbers]
     counts = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), (len(texts["test"]), len(numbers)))
-    observed, held_out = split_documents(counts)
-    word_topics, alphas = shares(fit.topics)[:, order].T, fit.alphas[classes["test"]]
-    rows, own = rows_of(observed), word_topics[observed.indices]
-    adding = sparse.csr_array((observed.data, np.arange(observed.nnz), observed.indptr))
-    chosen = np.zeros_like(own)
-    for _ in range(FOLD_IN_STEPS):
-        chosen = shares(((alphas + adding @ chosen)[rows] - chosen) * own)
-    return perplexity(log_likelihood(shares(alphas + adding @ chosen), word_topics, held_out))
+    return held_out_perplexity({"en": (fit.topics[:, order].T, fit.alphas[classes["test"]])}, {"en": counts})
 
 
 def our_dmr(seed: int, prevalence: str | None = "C(section)", **options: Any) -> Fit:
@@ -102,7 +93,7 @@ def covariates() -> None:
     results = {name: cpu_timed(run) for name, run in runs.items()}
     fastest = min(seconds for name, (seconds, _) in results.items() if not name.startswith("ours"))
     rows = [
-        [name, f"{held_out_perplexity(fit):.0f}", f"{seconds:.1f}", f"{fastest / seconds:.1f}x"]
+        [name, f"{perplexity_of(fit):.0f}", f"{seconds:.1f}", f"{fastest / seconds:.1f}x"]
         for name, (seconds, fit) in results.items()
     ]
     print(table([["ecnews", "perplexity", "CPU s", "ratio"], *rows]))

@@ -27,7 +27,8 @@ distributed = pytest.importorskip("distributed")
 
 PROBLEM = bilingual_problem(documents=800) | {"sweeps": 75}
 OPTIONS = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-IN_PROCESS = {"processes": False, "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+# Each worker would count the whole process against its share of the memory, and pause for good.
+IN_PROCESS = {"processes": False, "protocol": "tcp", "dashboard_address": "127.0.0.1:0", "memory_limit": 0}
 
 
 @pytest.fixture(scope="module")
