@@ -115,9 +115,8 @@ def fastest(corpora: list[list[list[str]]], sweeps: int, tomotopys: float) -> tu
     """Return the least time that a peer takes for these sweeps over each corpus, and its name."""
 
     def seconds(peer: Callable[..., peers.Trace], texts: list[list[str]]) -> float:
-        trace = peer(
-            peers.Job(texts, TOPICS, 0.1, 0.01, 1), lambda _time, _fit, done: done >= min(sweeps, TIMED_SWEEPS)
-        )
+        job = peers.Job(texts, TOPICS, 0.1, 0.01, 1)
+        trace = peer(job, lambda _time, _fit, done: done >= min(sweeps, TIMED_SWEEPS))
         best_pace = np.diff([0, *(spent for spent, _ in trace)]).min()
         return trace[-1][0] + best_pace * (sweeps / peers.STEP - len(trace))
 

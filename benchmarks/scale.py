@@ -1,4 +1,4 @@
-"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, topics and vocabulary.
+"""Large corpora: `python -m benchmarks.scale [PART...]`. The parts are tokens, short, topics and vocabulary.
 
 The corpora are drawn from LDA as they are read: 100 topics over Zipfian words, 120 tokens a document.
 """
@@ -16,6 +16,7 @@ import numpy as np
 import psutil
 
 from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda.arrays.kernels import width_of
 from gensim_jointlda.linking.growth.growing import Growth
 
 from .timing import cpu_timed, run_parts, timed
@@ -27,12 +28,12 @@ OPTIONS = {"num_topics": TOPICS, "alpha": 0.05, "eta": 0.01, "random_state": 0, 
 class Drawn:
     """Each word has a home topic, where most of its tokens are. A document mixes four topics."""
 
-    def __init__(self, tokens: int, words: int = 50_000, seed: int = 0) -> None:
-        self.tokens, self.words, self.seed = tokens, words, seed
+    def __init__(self, tokens: int, words: int = 50_000, seed: int = 0, length: int = LENGTH) -> None:
+        self.tokens, self.words, self.seed, self.length = tokens, words, seed, length
 
     def __iter__(self) -> Iterator[list[tuple[int, int]]]:
-        random, shape = np.random.default_rng(self.seed), (BATCH, LENGTH)
-        for _ in range(max(1, self.tokens // (BATCH * LENGTH))):
+        random, shape = np.random.default_rng(self.seed), (BATCH, self.length)
+        for _ in range(max(1, self.tokens // (BATCH * self.length))):
             topic = np.take_along_axis(random.integers(TOPICS, size=(BATCH, 4)), random.integers(4, size=shape), axis=1)
             topic = np.where(random.random(shape) < 0.2, random.integers(TOPICS, size=shape), topic)
             rank = ((self.words // TOPICS + 1) ** random.random(shape)).astype(int) - 1
@@ -71,6 +72,14 @@ def tokens() -> None:
         print(f"{size:,} tokens {where}: {seconds:.1f} s of CPU, peak {peak / 1e6:,.0f} MB", flush=True)
 
 
+def short() -> None:
+    """What each further token takes in documents of 30, beyond its document's row of the count table."""
+    length, sizes = 30, (3 * 10**7, 9 * 10**7)
+    less, more = (_train_and_watch(Drawn(size, length=length))[1] for size in sizes)
+    row = 2 * width_of(TOPICS) / length
+    print(f"peaks {less / 1e6:,.0f} and {more / 1e6:,.0f} MB: {(more - less) / np.ptp(sizes) - row:.1f} bytes a token")
+
+
 def topics() -> None:
     """Ten million tokens of 200,000 words."""
     for size in (100, 1000, 10_000):
@@ -98,4 +107,4 @@ def vocabulary() -> None:
 
 
 if __name__ == "__main__":
-    run_parts([tokens, topics, vocabulary], sys.argv[1:])
+    run_parts([tokens, short, topics, vocabulary], sys.argv[1:])

@@ -67,8 +67,8 @@ class Bags:
                 frequencies = added
                 check_tokens(int(frequencies.sum()))
                 bar.update(len(lengths[-1]))
-        entries = [lengths[0], *(np.diff(chunk.starts) for chunk in chunks)]
-        return cls(chunks, np.concatenate(lengths), np.concatenate(entries), frequencies)
+        entries = np.concatenate([lengths[0], *(np.diff(chunk.starts) for chunk in chunks)], dtype=np.int32)
+        return cls(chunks, np.concatenate(lengths), entries, frequencies)
 
     def matrix(self, documents: np.ndarray | None = None) -> sparse.csr_array:
         """Documents by words: all, or the chosen ones, which are in order."""

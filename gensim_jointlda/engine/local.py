@@ -88,7 +88,7 @@ class LocalSampler(Sampler):
         self._pin()
         self.side_by_side([partial(self._count_in_documents, self.active), self._count_in_concepts])
         self.side_by_side(self.layout.rows.sortings(self.documents))
-        self._placed, self._row_lengths = self.active, self.layout.rows.lengths(self.documents)
+        self._placed, self._row_lengths = self.active, self.layout.rows.lengths(self.documents).astype(np.int32)
         self._diagonals = [grid.diagonals(self.active) for grid in self.layout.grids]
 
     def sweep(self, how: Sweep) -> Likelihood | None:
@@ -105,7 +105,7 @@ class LocalSampler(Sampler):
         lengths, alpha_sums = self._row_lengths, self.alphas.sums() * how.alpha_factor
         alpha_sums = self.layout.rows.by_row(alpha_sums) if len(alpha_sums) > 1 else alpha_sums
         divisors = (lengths * np.log(np.maximum(lengths - 1, 0) + alpha_sums)).sum()
-        return Likelihood(float(log_weight - divisors), int(lengths.sum()))
+        return Likelihood(float(log_weight - divisors), int(lengths.sum(dtype=np.int64)))
 
     def word_counts(self) -> sparse.csr_array:
         runs = np.concatenate([grid.runs_of(self.active) for grid in self.layout.grids])
@@ -138,6 +138,9 @@ class LocalSampler(Sampler):
         if self.edges.is_plain:
             return None, groups
         return self.word_counts() if self.word_sums is None else self.word_sums / states, groups
+
+    def finish(self) -> None:
+        del self.layout.tokens, self._kernels, self._diagonals, self._row_lengths
 
     def side_by_side(self, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
         return self._on_threads([lambda _kernel, task=task: task() for task in tasks])  # type: ignore[misc]

@@ -25,8 +25,8 @@ class Rows:
     def __init__(self, lengths: Sequence[np.ndarray], groups: Sequence[np.ndarray], alphas: Alphas) -> None:
         self.groups, self.topics, masks = groups, alphas.table.shape[2], alphas.masks
         group_lengths = np.bincount(np.concatenate(groups), np.concatenate(lengths)).astype(np.int64)
-        self.parts = np.maximum(1, -(-group_lengths // ROW_TOKENS))
-        self.first = np.concatenate(([0], np.cumsum(self.parts)))
+        self.parts = np.maximum(1, -(-group_lengths // ROW_TOKENS)).astype(np.int32)
+        self.first = np.concatenate(([0], np.cumsum(self.parts)), dtype=np.int64)
         row_lengths = np.repeat(-(-group_lengths // self.parts), self.parts)
         self.packed = _packing_pays(row_lengths, self.topics)
         self.pinned = masks.chosen[self.by_row(masks.of_group)].astype(np.float32) if self.packed and masks else None

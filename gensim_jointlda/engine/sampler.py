@@ -90,6 +90,9 @@ class Sampler(ABC):
     def settle(self) -> None:  # noqa: B027
         """Bring `counts` and `totals` up to date. A cluster puts sweeps off, to run several at once."""
 
+    def finish(self) -> None:  # noqa: B027
+        """Let go of the tokens, after a state was remembered. Only the counts and their means can then be read."""
+
     @abstractmethod
     def take_alphas(self, alphas: Alphas) -> None:
         """Go on with other priors for the documents."""

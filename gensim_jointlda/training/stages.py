@@ -136,6 +136,7 @@ def sample(chain: Chain, resources: Resources, watch: Watcher, result_so_far: Ca
         watch(chain.schedule, result_so_far)
 
     chain.run(after_sweep, resources.progress)
+    chain.sampler.finish()  # The documents' topics take the tokens' place in memory.
     result = result_so_far()
     if checkpoint is not None and not resources.keep_checkpoint:
         checkpoint.path.unlink(missing_ok=True)

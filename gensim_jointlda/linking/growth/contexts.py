@@ -33,7 +33,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, lexicon: Lexicon, language: int, bags: Bags, groups: np.ndarray) -> "Sample":
-        entries = bags.entries
+        entries = bags.entries.astype(np.int64)
         work = (entries * np.minimum(entries, CONTEXT_TERMS)).sum()
         share = min(1, MOST_ENTRIES / entries.sum(), MOST_COOCCURRENCES / work)
         chosen = np.flatnonzero(np.diff(np.ceil(np.arange(len(entries) + 1) * share)))
