@@ -7,6 +7,7 @@ python -m benchmarks.matching speed [DOCUMENTS]
 
 import gzip
 import json
+import gc
 import random
 import re
 import resource
@@ -198,6 +199,7 @@ def spliced(texts: list[list[str]], size: int) -> Iterator[list[str]]:
 
 class Timer:
     def __enter__(self) -> "Timer":
+        gc.freeze()  # Or a collection of the benchmark's own data would fall on one side or the other.
         self.wall, self.cpu = time.perf_counter(), time.process_time()
         return self
 
@@ -205,7 +207,7 @@ class Timer:
         self.wall, self.cpu = time.perf_counter() - self.wall, time.process_time() - self.cpu
 
     def __str__(self) -> str:
-        return f"{self.wall:.1f} s ({self.cpu:.1f} s of CPU)"
+        return f"{self.wall:.2f} s ({self.cpu:.2f} s of CPU)"
 
 
 def milliseconds(query: Callable[[list[str]], object], queries: list[list[str]]) -> float:
@@ -231,9 +233,10 @@ def speed(count: str = "100000") -> None:
     tokens = {language: list(model.tokenize(own, language)) for language, own in texts.items()}
 
     index = CrossLanguageIndex(model, progress=False)
+    collections = {language: list(spliced(own, size)) for language, own in tokens.items()}
     with Timer() as adding:
-        for language, own in tokens.items():
-            index.add_documents(spliced(own, size), language)
+        for language, own in collections.items():
+            index.add_documents(own, language)
     with Timer() as matching:
         hits = [found[0].id == key for key, found in index.match("en", "es")]
     with Timer() as pairing:
@@ -243,7 +246,7 @@ def speed(count: str = "100000") -> None:
     print(
         f"P@1 {np.mean(hits):.3f}; {len(corpus):,} pairs, {np.mean([p.source == p.target for p in corpus]):.3f} right"
     )
-    queries = list(spliced(tokens["en"], sample))
+    queries, targets = collections["en"][:sample], collections["es"]
     with tempfile.TemporaryDirectory() as folder:
         index.save(path := Path(folder) / "index")
         with Timer() as loading:
@@ -252,14 +255,13 @@ def speed(count: str = "100000") -> None:
         ours = milliseconds(lambda text: index.query(text, "en"), queries[:200])
         from_raw = milliseconds(lambda text: index.query(" ".join(text), "en"), queries[:200])
 
-    targets = list(spliced(tokens["es"], size))
     with Timer() as building:
         plain = TranslatedTfidf(targets, model.concepts, "en", "es")
     with Timer() as searching:
         plain_hits = plain.best(queries) == np.arange(sample)
     total = building.cpu + searching.cpu * size / sample
     print(
-        f"gensim, one direction, from {sample:,} queries: {total:.1f} s of CPU, P@1 {plain_hits.mean():.3f}; "
+        f"gensim, one direction, from {sample:,} queries: {total:.2f} s of CPU, P@1 {plain_hits.mean():.3f}; "
         f"{total / (adding.cpu + matching.cpu):.1f} times ours"
     )
     theirs = milliseconds(lambda text: plain.best([text]), queries[:50])

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from ..common.languages import language_code
-from ..concepts import ConceptMap, Coverage, fold, linked_words
+from ..concepts import ConceptMap, Coverage, linked_words
 from ..encoders import RECOMMENDED
 from .lexicon import Lexicon
 from .links import Links, Ties
@@ -115,7 +115,7 @@ def _is_weak(coverage: Coverage, concepts: ConceptMap, language: str) -> bool:
 
 def _translations(lexicon: Lexicon, links: Links) -> Links:
     """Leave out pairs such as `hotel hotel`, which a dictionary of any language, in any order, would link."""
-    terms = np.array([fold(term) for terms in lexicon.terms.values() for term in terms], object)
+    terms = np.array(lexicon.keys, object)
     return links.select(terms[links.left] != terms[links.right])
 
 

@@ -4,6 +4,7 @@ A term is what a dictionary links: a lemma where the language has analyses, and 
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,11 @@ class Lexicon:
         self.term_language = np.repeat(np.arange(len(words)), np.diff(self.term_starts))
         self.paths = Paths(*map(np.concatenate, zip(*parts, strict=True)))
         self.term_counts = np.bincount(self.paths.term, self.path_counts())
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """Every term as a dictionary looks it up."""
+        return [fold(term) for terms in self.terms.values() for term in terms]
 
     def words_of(self, language: int) -> slice:
         return slice(int(self.word_starts[language]), int(self.word_starts[language + 1]))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -81,8 +81,8 @@ class EqualSpellings(LinkSource):
         if len(self.lexicon.languages) == 1:
             return ties
         numbers = [
-            {fold(term): number for number, term in enumerate(terms, start)}
-            for terms, start in zip(self.lexicon.terms.values(), self.lexicon.term_starts, strict=False)
+            dict(zip(self.lexicon.keys[start:end], range(start, end), strict=True))
+            for start, end in pairwise(self.lexicon.term_starts)
         ]
         pairs = [
             (first[term], second[term])
