@@ -14,12 +14,14 @@ from functools import partial
 from importlib import import_module
 from multiprocessing import get_context
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 from gensim.corpora import Dictionary
 from gensim.matutils import corpus2csc
 
 from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda.engine import layout
 
 from . import peers
 from .completion import Topics, held_out_perplexity
@@ -27,7 +29,7 @@ from .data import dictionary, documents, package_descriptions, scorer
 from .timing import cpu_timed, run_parts, timed
 
 TOPICS, SEEDS, HELD_OUT = 50, range(3), 1000
-MOST_RATIO = 15
+MOST_RATIO, REPEATS = 15, 20
 # MALLET and topica are credited with their best pace for any further sweeps.
 TIMED_SWEEPS = 100
 FREEDICT = {"pt": "por", "fr": "fra", "it": "ita", "da": "dan"}
@@ -177,14 +179,19 @@ def plain() -> None:
 
 
 def threads() -> None:
-    """Wall time on two threads against one, and what Amdahl's law makes of it."""
+    """Wall time on two threads against one, and what Amdahl's law makes of it, up to the grid's blocks."""
     texts, held_out = unaligned_descriptions("it")
     raw = Call(texts, partial(freedict, "it"))
-    for name, call in (("token lists", as_tokens(raw, held_out)[0]), ("raw text", raw)):
-        one, two = (np.median([call.seconds(seed, workers, time.perf_counter) for seed in SEEDS]) for workers in (1, 2))
-        serial = 2 * two / one - 1
-        more = ", ".join(f"{count}: {1 / (serial + (1 - serial) / count):.1f}x" for count in (16, 64))
-        print(f"{name}: {one:.2f} s, {two:.2f} s on two = {one / two:.2f}x; serial share {serial:.0%}; {more}")
+    large = raw._replace(texts={language: own * REPEATS for language, own in texts.items()})
+    calls = {"token lists": as_tokens(raw, held_out)[0], "raw text": raw, f"raw text {REPEATS} times": large}
+    for name, call in calls.items():
+        seeds = SEEDS[:1] if call is large else SEEDS
+        one, two = (np.mean([call.seconds(seed, workers, time.perf_counter) for seed in seeds]) for workers in (1, 2))
+        with mock.patch.object(layout, "Grid", wraps=layout.Grid) as grids:
+            call.train(workers=2)
+        serial, most = 2 * two / one - 1, min(made.args[0] for made in grids.call_args_list)
+        more = ", ".join(f"{count}: {1 / (serial + (1 - serial) / min(count, most)):.1f}x" for count in (16, 64))
+        print(f"{name}: {one:.2f} s, on two {one / two:.2f}x; serial share {serial:.1%}; {most} blocks; {more}")
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ python -m benchmarks.matching pairs [SET ...]
 python -m benchmarks.matching speed [DOCUMENTS]
 """
 
+import gc
 import gzip
 import json
-import gc
 import random
 import re
 import resource

@@ -1,6 +1,6 @@
 """Raw text to tokens and to bags of words, beside the usual recipes: `python -m benchmarks.text [PART...]`.
 
-The parts are memory, speed, throughput, dictionaries, languages and threads.
+The parts are memory, speed, throughput, dictionaries and languages.
 The usual recipe needs spaCy's small trained pipelines `en_core_web_sm` and `de_core_news_sm`. Times are CPU seconds.
 """
 
@@ -16,7 +16,6 @@ import spacy
 from gensim.corpora import Dictionary
 from gensim.parsing import preprocess_string
 
-from gensim_jointlda import JointLdaModel
 from gensim_jointlda.text import Preparation, prepare_corpora
 from gensim_jointlda.text.rules.lemmas import lemmas_for
 
@@ -115,21 +114,6 @@ def languages() -> None:
     print(f"{len(texts)} languages with lemmas: {from_cold(texts):.1f} s")
 
 
-def threads() -> None:
-    """What part of the default call from raw text is preparation that the calling thread does alone."""
-    for repeats in (1, 30):
-        texts = {code: own * repeats for code, own in contents("europarl", ("en", "es")).items()}
-        concepts, start = dictionary("muse.en-es.txt.gz", ("en", "es")), time.thread_time()
-        preparing, prepared = cpu_timed(prepare_corpora, texts, concepts, progress=False, workers=2)
-        serial = time.thread_time() - start
-        training = cpu_timed(JointLdaModel.from_prepared, prepared, num_topics=50, random_state=0, **ALONE)[0]
-        share, tokens = serial / (preparing + training), sum(words.num_pos for words in prepared.id2word.values())
-        print(
-            f"{tokens:,} tokens: preparing {preparing:.2f} s, of which {serial:.2f} s alone; training {training:.1f} s."
-            f" Serial share {share:.0%}, so two threads give at most {2 / (1 + share):.2f}x"
-        )
-
-
 def memory() -> None:
     """Streams of short texts, drawn with repeats from news sentences. It runs first: the peak is the process's."""
     sentences = [line for document in documents("wmt_news", "en") for line in document.text.splitlines()]
@@ -142,4 +126,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    run_parts([memory, speed, throughput, dictionaries, languages, threads], sys.argv[1:])
+    run_parts([memory, speed, throughput, dictionaries, languages], sys.argv[1:])

@@ -1,6 +1,8 @@
-"""Counts which terms keep each other company."""
+"""Counts which terms keep each other company, and how close each is to its neighbours."""
 
 from libc.stdint cimport int32_t, int64_t
+
+import numpy as np
 
 
 def cooccur(by_term, const int64_t[:] terms, by_document, float[:, ::1] out):
@@ -18,3 +20,20 @@ def cooccur(by_term, const int64_t[:] terms, by_document, float[:, ::1] out):
                 weight = term_weights[entry]
                 for other in range(document_starts[documents[entry]], document_starts[documents[entry] + 1]):
                     out[row, columns[other]] += weight * column_weights[other]
+
+
+def mean_of_best(const float[::1] scores, const int64_t[::1] groups, Py_ssize_t size, Py_ssize_t count):
+    """The mean of the `count` highest scores in each of `size` groups. Any that a group lacks count as 0."""
+    table = np.full((size, count), -np.inf, np.float32)
+    cdef float[:, ::1] best = table
+    cdef float* ascending
+    cdef Py_ssize_t index, place
+    with nogil:
+        for index in range(scores.shape[0]):
+            ascending, place = &best[groups[index], 0], 0
+            if scores[index] > ascending[0]:
+                while place + 1 < count and ascending[place + 1] < scores[index]:
+                    ascending[place] = ascending[place + 1]
+                    place += 1
+                ascending[place] = scores[index]
+    return table.sum(axis=1, where=np.isfinite(table)) / np.float32(count)

@@ -5,7 +5,7 @@ its own and only texts of equal length share a batch, so a text's vector does no
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..common.extras import require
+from ..common.threads import on_threads
 
 EXTRA = '"gensim-jointlda[encoder]"'  # zsh would take bare brackets for a pattern.
 FILES = ["config.json", "*/config.json", "modules.json", "sentence_bert_config.json", "tokenizer.json"]
@@ -68,14 +69,14 @@ class Bert:
         """Tell which words the tokenizer has pieces for."""
         return np.array([self._unknown.isdisjoint(pieces) for pieces in self._split(words)], bool)
 
-    def encode(self, texts: Sequence[str], map_batches: Callable[..., Iterator[np.ndarray]] = map) -> np.ndarray:
+    def encode(self, texts: Sequence[str], workers: int = 1) -> np.ndarray:
         """Return the (texts, dimensions) vectors of one or more texts."""
         pieces = self._split(texts)
         order, batches = np.argsort(list(map(len, pieces)), kind="stable"), []
         for length, equals in groupby((pieces[number] for number in order), len):
             table = np.array(list(equals))
             batches += np.array_split(table, min(len(table), 1 + len(table) * length // BATCH_PIECES))
-        vectors = np.concatenate(list(map_batches(self._pooled, batches)))[np.argsort(order)]
+        vectors = np.concatenate(list(on_threads(self._pooled, batches, workers)))[np.argsort(order)]
         for layer, squashes in self._dense:
             vectors = vectors @ layer["linear.weight"].T + layer.get("linear.bias", 0)
             vectors = np.tanh(vectors) if squashes else vectors

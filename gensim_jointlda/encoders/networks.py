@@ -1,7 +1,6 @@
 """Finds an encoder by its name on the Hugging Face hub, or in a folder, and loads it."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -48,8 +47,7 @@ class _BertNetwork(Network):
             ) from error
 
     def encode(self, texts: list[str], workers: int) -> np.ndarray:
-        with ThreadPoolExecutor(workers) as pool:
-            return self._bert.encode(texts, pool.map if workers > 1 else map)
+        return self._bert.encode(texts, workers)
 
     def can_read(self, words: Sequence[str]) -> np.ndarray:
         return self._bert.can_read(words)

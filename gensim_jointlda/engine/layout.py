@@ -40,11 +40,13 @@ class Grid(NamedTuple):
         return self.runs if words.all() else self.runs[words[self.runs["word"]]]
 
     def diagonals(self, active: np.ndarray) -> list[list[tuple[int, np.ndarray]]]:
-        """The number and the runs of each cell that has `active` words."""
+        """The number and the runs of each cell that has `active` words. Threads end sooner with the largest first."""
         ends = np.searchsorted(self.cells[active[self.runs["word"]]], np.arange(1, self.blocks**2))
         parts, steps = np.split(self.runs_of(active), ends), np.arange(self.blocks)
         diagonals = (steps * self.blocks + (steps + shift) % self.blocks for shift in steps)
-        return [[(int(cell), parts[cell]) for cell in cells if len(parts[cell])] for cells in diagonals]
+        sizes = np.array([part["size"].sum() for part in parts])
+        ordered = (cells[np.argsort(-sizes[cells], kind="stable")] for cells in diagonals)
+        return [[(int(cell), parts[cell]) for cell in cells if len(parts[cell])] for cells in ordered]
 
 
 class Layout:

@@ -14,7 +14,7 @@ WINDOW, LEARNING_WINDOW = 10, 30
 # The likelihood of a small corpus is noisy, and can fall by chance before its topics have formed.
 SHORTEST_STAGE, SHORTEST_BURN_IN = 40, 60
 # A third and a fourth check found no more absent subjects on the development corpora, and parted more shared ones.
-CHECK_EVERY, SHORTEST_CHECK_INTERVAL, MOST_CHECKS = 20, 5, 2
+CHECK_EVERY, SHORTEST_CHECK_INTERVAL, MOST_CHECKS = 30, 5, 2
 LONGEST_STAGE = 300
 LONGEST_BURN_IN = 1500
 # Annealing lasts for this share of a given number of sweeps, and otherwise for this many.
@@ -123,9 +123,9 @@ class Schedule:
             self.burn_in = self.end - averaged
 
     def _has_converged(self, stage_end: int) -> bool:
-        """A staged run also waits for the next check on its topics, and for what that may change."""
-        last_change = self.parted or stage_end
-        earliest = max(SHORTEST_BURN_IN, last_change and last_change + CHECK_EVERY + MEASURE_EVERY)
+        """A staged run also waits for any further check on its topics, and for what that may change."""
+        last_check = stage_end and min((self.parted or stage_end) + CHECK_EVERY, stage_end + MOST_CHECKS * CHECK_EVERY)
+        earliest = max(SHORTEST_BURN_IN, last_check + MEASURE_EVERY, self.parted + 2 * MEASURE_EVERY)
         return self.done >= earliest and self._gain(stage_end, self.window) < TOLERANCE
 
     def _gain(self, since: int, window: int) -> float:

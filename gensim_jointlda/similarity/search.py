@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import reduce
 from numbers import Real
@@ -14,6 +13,7 @@ from scipy import sparse
 from .._native.search import Levels, Translator
 from ..common.arrays import row_blocks
 from ..common.progress import progress_bar
+from ..common.threads import on_threads
 from .assignment import Neighbours
 from .features import FIELDS, Collection
 
@@ -87,11 +87,8 @@ class Search:
         if len(blocks) < 2:
             return search(queries)
         found = []
-        with (
-            ThreadPoolExecutor(self.options.workers) as pool,
-            progress_bar(None, "Matching", " documents", len(queries), self.options.progress) as bar,
-        ):
-            for neighbours in pool.map(lambda rows: search(queries.take(np.r_[rows])), blocks):
+        with progress_bar(None, "Matching", " documents", len(queries), self.options.progress) as bar:
+            for neighbours in on_threads(lambda rows: search(queries.take(np.r_[rows])), blocks, self.options.workers):
                 found.append(neighbours)
                 bar.update(len(neighbours.positions))
         return Neighbours(*map(np.concatenate, zip(*found, strict=True)))

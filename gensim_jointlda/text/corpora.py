@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 Text = str | Sequence[str] | Document
 LIMITS = {option.name for option in fields(Limits)} - {"too_common"}
 TEXT_OPTIONS = {option.name for option in fields(Preparation)} - {"language", "entries", "usage"}
+MOST_THREADS = 16  # Each holds some 15 MB while it works on a block.
 TYPED_OPTIONS = ("extra_stop_words", "phrases", "stop_words")
 
 
@@ -94,7 +95,7 @@ def prepare_corpora(
     if not (texts := as_corpora(texts)):
         raise ValueError("texts must map each language to its documents, as in {'en': [...], 'es': [...]}.")
     check_concepts(concepts)
-    workers = worker_count(workers)
+    workers = min(worker_count(workers), MOST_THREADS)
     languages = language_codes(list(texts))
     settings = _options_by_language(options, languages)
     seeds = {language_code(language): words for language, words in (seeds or {}).items()}

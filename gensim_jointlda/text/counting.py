@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from .._native.tokens import add_columns, count_rows, number_tokens, numbered
-from .threads import in_threads
+from ..common.threads import on_threads
 
 if TYPE_CHECKING:
     from gensim.corpora import Dictionary
@@ -108,7 +108,7 @@ class Counts:
     def _change_blocks(self, change: Callable[[sparse.csr_matrix], sparse.csr_matrix]) -> None:
         for block in self._blocks:  # Words may have been added since it was counted.
             block.resize(block.shape[0], len(self.words))
-        for place, block in enumerate(in_threads(change, self._blocks, self._workers)):
+        for place, block in enumerate(on_threads(change, self._blocks, self._workers)):
             self._blocks[place] = block
 
 

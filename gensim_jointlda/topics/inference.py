@@ -1,6 +1,5 @@
 """The topics of new documents. It is deterministic, and each document is independent of the others."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from ..arrays.bags import Chunk
 from ..arrays.kernels import kernels
 from ..arrays.topic_tables import SparseTable, Table
 from ..common.arrays import rows_of
+from ..common.threads import on_threads
 from ..priors.alphas import SMALLEST_PRIOR
 
 # Entries times topics in one call to the kernel: enough to be worth a thread, and short enough for Ctrl-C.
@@ -34,14 +34,7 @@ class Inference(NamedTuple):
     def gamma(self, chunk: Chunk, workers: int = 1) -> np.ndarray:
         """Return alpha plus each document's expected topic counts. It costs entries times topics per iteration."""
         gamma = np.empty((len(chunk.starts) - 1, self.alpha.shape[-1]), np.float32)
-
-        batches = self._batches(chunk)
-        if workers > 1 and len(batches) > 1:
-            with ThreadPoolExecutor(workers) as pool:
-                list(pool.map(partial(self._fill, gamma, chunk), batches))
-        else:
-            for rows in batches:
-                self._fill(gamma, chunk, rows)
+        list(on_threads(partial(self._fill, gamma, chunk), self._batches(chunk), workers))
         # A topic whose alpha is 0 gets nothing, but gensim's tools take the logarithm of gamma.
         return np.maximum(gamma[:, : self.topics], SMALLEST_PRIOR)
 

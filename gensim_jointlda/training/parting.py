@@ -1,6 +1,7 @@
 """Parts the languages of topics that only look shared, while the chain runs, and mends the ties to match."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -50,7 +51,8 @@ class Parting:
         self, sampler: Sampler, counts: Sequence[sparse.csr_array], sums: np.ndarray, plans: Plans
     ) -> dict[tuple[int, int], Absence]:
         """Weigh, for each two languages that share topics, the evidence that the second lacks the first's subjects."""
-        sides, has = list(map(Signatures, counts, self._known)), self.prior.has
+        sides = sampler.side_by_side([partial(Signatures, *both) for both in zip(counts, self._known, strict=True)])
+        has = self.prior.has
         agreement = measure_agreement(sides, sampler.edges.links.by_pair(self._lexicon.term_starts), plans)
         sizes = [side.tokens.sum() / side.topics for side in sides]
         spread = [

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from engine_support import bilingual_problem, lda_corpus
+from gensim_jointlda._native.contexts import mean_of_best
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -87,3 +88,11 @@ def test_pooling_brings_a_document_nearer_to_its_translation():
         english, spanish = (np.sqrt(model.infer(held_out, language)) for language in model.languages)
         distances.append(np.linalg.norm(english - spanish, axis=1).mean())
     assert distances[0] < 0.8 * distances[1]
+
+
+@pytest.mark.parametrize("count", [1, 3, 10])
+def test_the_mean_of_the_best_equals_sorting(count):
+    random = np.random.default_rng(count)
+    scores, groups = random.normal(size=300).round(1).astype(np.float32), random.integers(40, size=300)
+    expected = [np.sort(scores[groups == group])[-count:].sum() / count for group in range(42)]
+    np.testing.assert_allclose(mean_of_best(scores, groups, 42, count), expected, atol=1e-6)

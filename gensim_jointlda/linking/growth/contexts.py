@@ -100,7 +100,7 @@ class Contexts:
 
         sample = together(terms[: BASIS_TERMS : 1 + min(len(terms), BASIS_TERMS) // SMOOTHING_TERMS])
         smoothing = np.median(sample[sample > 0])
-        first = np.concatenate(on_threads(association, blocks(common), workers))
+        first = np.concatenate([*on_threads(association, blocks(common), workers)])
         centre = first.mean(axis=0)
         first -= centre
         basis, self._strengths = _main_components(first)

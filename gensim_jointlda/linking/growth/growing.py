@@ -36,7 +36,7 @@ class Growth(LinkSource):
         # BLAS may round differently with another number of threads.
         with threadpool_limits(1, "blas"):
             describe = partial(Contexts, workers=-(-self._workers // len(samples)))
-            contexts = on_threads(describe, [sample.counts for sample in samples], self._workers)
+            contexts = list(on_threads(describe, [sample.counts for sample in samples], self._workers))
             for a, b in progress_bar(self._tied, "Growing the dictionary", " pairs of languages", show=self._progress):
                 if contexts[a].vectors.size and contexts[b].vectors.size:
                     translated = np.intersect1d(samples[a].groups, samples[b].groups, return_indices=True)[1:]

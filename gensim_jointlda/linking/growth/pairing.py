@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..._native.contexts import mean_of_best
 from ...arrays.topic_tables import Table, smoothed
 from ...common.arrays import rows_of, share_of
 from ..links import Links, Origin
@@ -81,7 +82,8 @@ class Pairing:
 
         The plan stays as it is: topics that it had shaped could only confirm themselves.
         """
-        self._relink(self._scores + TOPICS * pair_products(_topic_roots(first), _topic_roots(second), *self._pairs))
+        likeness = pair_products(_topic_roots(first), _topic_roots(second), *self._pairs, self._workers)
+        self._relink(self._scores + TOPICS * likeness)
 
     def _aligned(self) -> list[np.ndarray]:
         """Vectors for all terms, whose products are the cosines of their associations with the linked terms."""
@@ -122,9 +124,9 @@ class Pairing:
 
     def _score(self, vectors: list[np.ndarray]) -> None:
         (first, second), (left, right) = self.sides, self._pairs
-        self._cosines = pair_products(vectors[0], vectors[1], left, right)
+        self._cosines = pair_products(vectors[0], vectors[1], left, right, self._workers)
         self._hubs = [
-            _mean_of_best(self._cosines, terms, len(side.terms))
+            mean_of_best(self._cosines, terms, len(side.terms), HUB_NEIGHBOURS)
             for side, terms in zip(self.sides, self._pairs, strict=True)
         ]
         documents = np.minimum(first.contexts.documents[left], second.contexts.documents[right])
@@ -177,10 +179,3 @@ def _spelling_scores(left: Sequence[str], right: Sequence[str], by_sound: bool, 
     letters = np.minimum(np.fromiter(map(len, left), int)[alike.row], np.fromiter(map(len, right), int)[alike.col])
     alike.data = (alike.data - CHANCE_SPELLING) * (SPELLING + SPELLING_PER_LETTER * letters.clip(max=MOST_LETTERS))
     return alike
-
-
-def _mean_of_best(cosines: np.ndarray, terms: np.ndarray, size: int) -> np.ndarray:
-    order = np.argsort(terms + (1 - cosines.astype(float)) / 4)
-    starts = np.concatenate(([0], np.cumsum(np.bincount(terms))))
-    best = order[np.arange(len(order)) - starts[terms[order]] < HUB_NEIGHBOURS]
-    return (np.bincount(terms[best], cosines[best], size) / HUB_NEIGHBOURS).astype(np.float32)

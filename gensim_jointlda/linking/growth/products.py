@@ -8,9 +8,11 @@ import numpy as np
 
 from ...arrays.kernels import kernels, width_of
 from ...arrays.topic_tables import Table
+from ...common.arrays import row_blocks
+from ...common.threads import on_threads
 
 # Products are made in pieces that fit in the cache.
-TILE_ROWS, TILE_COLUMNS, PAIR_CELLS = 192, 512, 1 << 16
+TILE_ROWS, TILE_COLUMNS, PAIR_CELLS = 192, 512, 1 << 17
 # Tiles are dealt to a grid with this side. The cells of a diagonal share nothing, so threads change no result.
 GRID = 16
 
@@ -50,9 +52,12 @@ def nearest(left: np.ndarray, right: np.ndarray, count: int, workers: int = 1) -
     return np.r_[own_left, their_left], np.r_[their_right, own_right]
 
 
-def pair_products(first: Table, second: Table, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def pair_products(first: Table, second: Table, left: np.ndarray, right: np.ndarray, workers: int = 1) -> np.ndarray:
     """`first[left[i]] @ second[right[i]]` for each i."""
-    products, step = np.empty(len(left), np.float32), 1 + PAIR_CELLS // first.shape[1]
-    for pairs in (slice(start, start + step) for start in range(0, len(left), step)):
+    products = np.empty(len(left), np.float32)
+
+    def multiply(pairs: slice) -> None:
         products[pairs] = np.einsum("ij,ij->i", first[left[pairs]], second[right[pairs]])
+
+    list(on_threads(multiply, row_blocks(len(left), first.shape[1], PAIR_CELLS), workers))
     return products

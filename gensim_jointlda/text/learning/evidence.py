@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._native.capitals import Trait, capital_weights
 from ..._native.tokens import numbered
-from ..threads import in_threads
+from ...common.threads import on_threads
 from ..word_cache import WordCache
 from ..words import Piece
 from .stream import FormStream
@@ -61,7 +61,7 @@ class Evidence:
         """The sum over the corpus of a value for each written form. `counts_of` gets blocks of their numbers."""
         stream, numbers = self._stream, self.number_of_form
         return sum(
-            in_threads(lambda block: counts_of(numbers.take(block)), stream.blocks, stream.workers), 0 * self.counts
+            on_threads(lambda block: counts_of(numbers.take(block)), stream.blocks, stream.workers), 0 * self.counts
         )
 
     @property

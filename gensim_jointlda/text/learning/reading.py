@@ -9,6 +9,7 @@ from itertools import groupby, repeat
 import numpy as np
 
 from ..._native.tokens import numbered, token_numbers
+from ...common.threads import on_threads
 from ..collecting import uncollected
 from ..counting import Counts, count_block
 from ..markup import unescaped
@@ -16,7 +17,6 @@ from ..phrase_book import PhraseKeys
 from ..phrases import Sieve
 from ..preparation import Preparation
 from ..spelling import HYPHENS
-from ..threads import in_threads
 from ..words import Parts, Piece, Tagged, text_of
 from .collocations import FEWEST_NAMES, PhraseFinder
 from .evidence import Evidence
@@ -221,7 +221,7 @@ class _Learner:
 
         def joined() -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
             # A sign ends each document, so no phrase runs on into the next.
-            for (tokens, starts), places, numbers in in_threads(sifted, self._stream.drain(), workers):
+            for (tokens, starts), places, numbers in on_threads(sifted, self._stream.drain(), workers):
                 words, is_word = words_of[numbers].tolist(), numbers != END
                 spans = preparation.join(words, forms_of[numbers].tolist() if preparation.compounds else (), parts)
                 if has_spellings:
@@ -230,7 +230,7 @@ class _Learner:
                 tokens[places[is_word]] = token_numbers(words, ids)[is_word]
                 yield tokens, starts, len(ids)
 
-        counts = Counts(list(in_threads(lambda block: count_block(*block), joined(), workers)), list(ids), workers)
+        counts = Counts(list(on_threads(lambda block: count_block(*block), joined(), workers)), list(ids), workers)
         counts.drop_unused()
         return counts
 
