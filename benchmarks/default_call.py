@@ -29,7 +29,7 @@ from .data import dictionary, documents, package_descriptions, scorer
 from .timing import cpu_timed, run_parts, timed
 
 TOPICS, SEEDS, HELD_OUT = 50, range(3), 1000
-MOST_RATIO, REPEATS = 15, 20
+MOST_RATIO, REPEATS = 15, 10
 # MALLET and topica are credited with their best pace for any further sweeps.
 TIMED_SWEEPS = 100
 FREEDICT = {"pt": "por", "fr": "fra", "it": "ita", "da": "dan"}

@@ -6,11 +6,9 @@ import numpy as np
 
 
 def cooccur(by_term, const int64_t[:] terms, by_document, float[:, ::1] out):
-    """Add `by_term[terms] @ by_document`, of two float32 CSR matrices, to a dense table."""
-    cdef const int32_t[::1] term_starts = by_term.indptr.astype("int32", copy=False)
-    cdef const int32_t[::1] documents = by_term.indices.astype("int32", copy=False)
-    cdef const int32_t[::1] document_starts = by_document.indptr.astype("int32", copy=False)
-    cdef const int32_t[::1] columns = by_document.indices.astype("int32", copy=False)
+    """Add `by_term[terms] @ by_document`, of two float32 CSR matrices with 32-bit indices, to a dense table."""
+    cdef const int32_t[::1] term_starts = by_term.indptr, documents = by_term.indices
+    cdef const int32_t[::1] document_starts = by_document.indptr, columns = by_document.indices
     cdef const float[::1] term_weights = by_term.data, column_weights = by_document.data
     cdef Py_ssize_t row, entry, other
     cdef float weight

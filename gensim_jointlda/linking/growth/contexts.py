@@ -79,6 +79,8 @@ class Contexts:
 
     def _describe(self, workers: int) -> None:
         by_term, by_document = self._weights.T.tocsr(), self._weights[:, :CONTEXT_TERMS]
+        for table in (by_term, by_document):
+            table.indices, table.indptr = table.indices.astype(np.int32), table.indptr.astype(np.int32)
         company = (by_term @ self._weights.sum(axis=1)).astype(np.float32)
         context_share, terms = company[:CONTEXT_TERMS] / company.sum(), np.arange(len(company))
         common, others = np.split(terms, [min(BASIS_TERMS, max(FEWEST_BASIS_TERMS, len(terms) // 4))])
