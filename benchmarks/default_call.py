@@ -1,8 +1,8 @@
 """The default call against plain Gibbs samplers: `python -m benchmarks.default_call [PART...]`.
 
 The parts are untuned, tuned, plain and threads. Ours decides for itself when to stop. tomotopy, with its own defaults,
-gets the same tokens and runs until its held-out perplexity is as low. MALLET and topica are then timed for as many
-sweeps, and the fastest of the three counts.
+gets the same tokens and runs until its held-out perplexity is as low. MALLET and topica are timed for as many sweeps,
+and the fastest of the three counts.
 """
 
 import random
@@ -31,7 +31,7 @@ from .timing import cpu_timed, run_parts, timed
 TOPICS, SEEDS, HELD_OUT = 50, range(3), 1000
 MOST_RATIO, REPEATS = 15, 10
 # MALLET and topica are credited with their best pace for any further sweeps.
-TIMED_SWEEPS = 100
+TIMED_SWEEPS, MOST_STEPS = 100, 10_000
 FREEDICT = {"pt": "por", "fr": "fra", "it": "ita", "da": "dan"}
 TUNED = ("europarl-muse", "news-de", "help-zh", "rakuten_amazon", "amazon_review", "ecnews")
 
@@ -113,18 +113,16 @@ def tomotopy_trace(texts: Texts, words: dict[str, Dictionary], is_pooled: bool) 
         yield seconds, sweeps, tables
 
 
-def fastest(corpora: list[list[list[str]]], sweeps: int, tomotopys: float) -> tuple[float, str]:
-    """Return the least time that a peer takes for these sweeps over each corpus, and its name."""
+def other_peers(corpora: list[list[list[str]]]) -> dict[str, np.ndarray]:
+    """Return the seconds that MALLET and topica take over all the corpora, for 10, 20, 30 ... sweeps."""
 
-    def seconds(peer: Callable[..., peers.Trace], texts: list[list[str]]) -> float:
-        job = peers.Job(texts, TOPICS, 0.1, 0.01, 1)
-        trace = peer(job, lambda _time, _fit, done: done >= min(sweeps, TIMED_SWEEPS))
-        best_pace = np.diff([0, *(spent for spent, _ in trace)]).min()
-        return trace[-1][0] + best_pace * (sweeps / peers.STEP - len(trace))
+    def seconds(peer: Callable[..., peers.Trace], texts: list[list[str]]) -> np.ndarray:
+        trace = peer(peers.Job(texts, TOPICS, 0.1, 0.01, 1), lambda _time, _fit, done: done >= TIMED_SWEEPS)
+        paces = np.diff([0, *(spent for spent, _ in trace)])
+        return np.cumsum([*paces, *[paces.min()] * MOST_STEPS])
 
     others = {"MALLET": peers.mallet, "topica": partial(peers.topica, "sparse")}
-    times = [(sum(seconds(peer, texts) for texts in corpora), name) for name, peer in others.items()]
-    return min((tomotopys, "tomotopy"), *times)
+    return {name: sum(seconds(peer, texts)[:MOST_STEPS] for texts in corpora) for name, peer in others.items()}
 
 
 def compare(name: str, call: Call, held_out: Texts, raw: Call | None = None) -> None:
@@ -144,10 +142,12 @@ def compare(name: str, call: Call, held_out: Texts, raw: Call | None = None) -> 
     apart = [[[language + word for word in text] for text in own if text] for language, own in call.texts.items()]
     rivals = {"one LDA": [sum(apart, [])]} | ({"one LDA for each language": apart} if len(apart) > 1 else {})
     for label, corpora in rivals.items():
-        for spent, sweeps, topics in tomotopy_trace(call.texts, words, len(corpora) == 1):  # noqa: B007
+        others = other_peers(corpora)
+        for own, sweeps, topics in tomotopy_trace(call.texts, words, len(corpora) == 1):
+            times = {name: seconds[sweeps // peers.STEP - 1] for name, seconds in others.items()} | {"tomotopy": own}
+            spent, peer = min((seconds, name) for name, seconds in times.items())
             if (value := held_out_perplexity(topics, counts)) <= target or spent > MOST_RATIO * ours[0]:
                 break
-        spent, peer = fastest(corpora, sweeps, spent)
         ratios = " and ".join(f"{spent / own:.1f}x" for own in ours)
         verdict = "reached" if value <= target else "still above"
         print(f"  {label}: {verdict}, {value:.0f} after {sweeps} sweeps; {peer} {spent:.1f} s = {ratios}", flush=True)
