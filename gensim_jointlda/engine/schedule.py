@@ -22,7 +22,7 @@ ANNEALING_SHARE, ANNEALING = 0.75, 60
 # Without it, a staged start merged two planted topics of three languages in one run of twenty.
 STAGE_ANNEALING = 20
 # A small corpus has the noisiest counts and the cheapest sweeps, so it averages over more of them.
-AVERAGED_DRAWS, LONGEST_AVERAGE = 10_000_000, 400
+AVERAGED_DRAWS, LONGEST_AVERAGE = 30_000_000, 400
 # On a few sentences the chain soon trades whole topics for each other, and a long average would blend them.
 TOKENS_PER_AVERAGED_SWEEP = 10
 

@@ -13,9 +13,8 @@ from ..lexicon import Lexicon
 
 DIMENSIONS = 64
 CONTEXT_TERMS = 2000
-# A quarter of a language's terms, within these bounds, give the main components. More were no better on development
-# language pairs, by learned entries or by how often held-out documents found their translations.
-FEWEST_BASIS_TERMS, BASIS_TERMS = 1200, 6000
+# The terms in this many documents give the main components, within these bounds. Rarer ones add only noise.
+BASIS_DOCUMENTS, FEWEST_BASIS_TERMS, BASIS_TERMS = 10, 1200, 6000
 MOST_TERMS = 100_000
 FEWEST_DOCUMENTS = 2
 BLOCK_CELLS = 1 << 17
@@ -83,7 +82,8 @@ class Contexts:
             table.indices, table.indptr = table.indices.astype(np.int32), table.indptr.astype(np.int32)
         company = (by_term @ self._weights.sum(axis=1)).astype(np.float32)
         context_share, terms = company[:CONTEXT_TERMS] / company.sum(), np.arange(len(company))
-        common, others = np.split(terms, [min(BASIS_TERMS, max(FEWEST_BASIS_TERMS, len(terms) // 4))])
+        widespread = np.count_nonzero(self.documents >= BASIS_DOCUMENTS)
+        common, others = np.split(terms, [np.clip(widespread, FEWEST_BASIS_TERMS, BASIS_TERMS)])
 
         def blocks(rows: np.ndarray) -> list[np.ndarray]:
             return [rows[block] for block in row_blocks(len(rows), len(context_share), BLOCK_CELLS)]
