@@ -45,6 +45,7 @@ for command in (
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input, a bad file or a missing package ends it with one line and exit code 1."""
     atexit.register(gc.freeze)  # A last search for reference cycles would take a tenth of a small command's time.
+    gc.set_threshold(50_000)  # At Python's 700, searches through the caches of words take an eighth of `infer`.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected output is UTF-8 on Windows too.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     with printable_output(), warnings.catch_warnings():

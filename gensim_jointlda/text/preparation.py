@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from itertools import groupby, repeat, tee
+from itertools import chain, groupby, repeat, tee
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,10 +20,9 @@ from .phrases import Sieve, Spans
 from .pipelines import load_pipeline, tag_texts
 from .recutting import Recutter
 from .rules import Rules, Segmented, rules_for
-from .spelling import HYPHENS
 from .usage import Usage
 from .word_cache import FUNCTION_POS, NOUNS, WordCache, wildcard
-from .words import BOUNDARY, CONTINUED, Parts, Piece, Stop, Tagged, merge, text_of
+from .words import BOUNDARY, CONTINUED, Parts, Piece, Stop, Tagged, merge
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -127,12 +126,12 @@ class Preparation:
             text, offsets = unescaped(given), original_offsets(given)
             words = self.cache.words(pieces)
             self.join(words, pieces)
-            forms = (text_of(form) for piece in pieces for form in self.cache.forms(piece))
+            forms = chain.from_iterable(map(self.cache.trimmed_forms, pieces))
             places: list[list[int]] = []
             end, is_open = 0, False
             for form, word in zip(forms, words, strict=True):
                 start = text.index(form, end)
-                end = start + len(form.rstrip(HYPHENS) or form)
+                end = start + len(form)
                 if word is not CONTINUED and (is_open := type(word) is str):
                     places.append([offsets[start], 0])
                 if is_open:

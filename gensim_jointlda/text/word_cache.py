@@ -8,11 +8,11 @@ from functools import lru_cache
 from .._native.tokens import looked_up
 from .markup import social_pattern
 from .rules import Rules
-from .spelling import is_number, is_word
+from .spelling import HYPHENS, is_number, is_word
 from .usage import Usage
-from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen
+from .words import BOUNDARY, Piece, Stop, Tagged, Unchosen, text_of
 
-MAX_CACHED = 500_000
+MAX_CACHED, RECENT_PIECES = 500_000, 1 << 16
 MAX_WORD_LENGTH = 48
 NOUNS = frozenset({"NOUN", "PROPN"})
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
@@ -56,6 +56,7 @@ class WordCache(dict[Piece, tuple[str, ...]]):
         self._saved |= {word: word for word in usage.vocabulary}
         # A form recurs with many signs around it.
         self._known_word = lru_cache(MAX_CACHED)(self.word)
+        self.trimmed_forms = lru_cache(RECENT_PIECES)(self._trimmed_forms)
 
     def words(self, pieces: Iterable[Piece]) -> list[str]:
         """One word for each form of the pieces."""
@@ -157,6 +158,10 @@ class WordCache(dict[Piece, tuple[str, ...]]):
         if self._saved:
             tokens = [self._saved.get(token) or self._saved.get(token.translate(_LOOSE), token) for token in tokens]
         return list(map(self._usage.shown.get, tokens, tokens)) if self._usage.shown else tokens
+
+    def _trimmed_forms(self, piece: Piece) -> list[str]:
+        """The text of each form, without a hyphen that ties it to the next."""
+        return [text.rstrip(HYPHENS) or text for text in map(text_of, self.forms(piece))]
 
     def _tagged_lemma(self, written: str, key: str, lemma: str, pos: str) -> str:
         is_name = pos == "PROPN" and not written.islower()
