@@ -1,4 +1,4 @@
-"""Every benchmark, each in its own process: `python -m benchmarks [NAME...]`. All of them take about 45 minutes."""
+"""Every benchmark, each in its own process: `python -m benchmarks [NAME...]`. All of them take about two hours."""
 
 import subprocess
 import sys

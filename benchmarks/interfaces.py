@@ -1,6 +1,6 @@
 """The model's other speeds: `python -m benchmarks.interfaces [PART...]`.
 
-The parts are threads, convergence, multicore, dictionary, inference, commands and mallet.
+The parts are threads, convergence, multicore, inference, commands and mallet.
 """
 
 import subprocess
@@ -12,17 +12,16 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from gensim.corpora import Dictionary
 from gensim.matutils import Sparse2Corpus, corpus2csc
 from gensim.models import LdaModel, LdaMulticore
 
-from gensim_jointlda import ConceptMap, JointLdaModel
+from gensim_jointlda import JointLdaModel
 from gensim_jointlda.engine.schedule import Schedule
 from gensim_jointlda.measures import log_likelihood, perplexity, split_documents
 
 from . import peers
 from .completion import held_out_perplexity
-from .data import SHARED, documents, english_bags, scorer
+from .data import SHARED, documents, english_bags
 from .timing import median_time, run_parts, timed
 
 JOINTLDA = Path(sys.executable).with_name("jointlda")
@@ -62,7 +61,7 @@ def convergence() -> None:
     """Held-out perplexity at 100 topics, with the hot start and turned draws and as plain Gibbs sampling."""
     for corpus in ("20newsgroups", "ecnews"):
         data = HeldOut(corpus)
-        for sweeps, is_plain in ((50, False), (50, True), (100, True), (None, False), (None, True)):
+        for sweeps, is_plain in ((50, False), (50, True), (100, True)):
             with mock.patch.multiple(Schedule, temperature=0, burning_in=False) if is_plain else nullcontext():
                 model = JointLdaModel(data.train, 100, data.words, sweeps=sweeps, alpha=0.05, eta=0.01, **QUIET)
             value = data.perplexity(model.inference(data.seen)[0], model.get_topics())
@@ -82,26 +81,6 @@ def multicore() -> None:
             break
     print(f"LdaMulticore {theirs:.1f} s to a perplexity of {target:.0f}")
     print(f"ours {ours:.2f} s to {reached:.0f}, in {sweeps} sweeps = {theirs / ours:.0f}x")
-
-
-def dictionary() -> None:
-    """Two languages with a dictionary, against plain LDA on the same tokens for the same 200 sweeps."""
-    for name in ("amazon_review", "ecnews", "rakuten_amazon", "europarl-muse"):
-        data = scorer().load(name)
-        words = {language: Dictionary(texts) for language, texts in data["train"].items()}
-        corpus = {language: list(map(words[language].doc2bow, texts)) for language, texts in data["train"].items()}
-        tagged = [[language + word for word in text] for language, texts in data["train"].items() for text in texts]
-        merged = Dictionary(tagged)
-        train = partial(JointLdaModel, num_topics=50, sweeps=200, workers=1, **QUIET)
-        plain = timed(partial(train, list(map(merged.doc2bow, tagged)), id2word=merged))[0]
-        joint = partial(train, corpus, id2word=words, concepts=ConceptMap(data["pairs"], data["languages"]))
-        fixed, grown = (timed(partial(joint, grow=grow))[0] for grow in (False, True))
-        peer = peers.tomotopy(peers.Job(tagged, 50, 0.1, 0.01, 1), lambda _time, _value, sweeps: sweeps >= 200)[-1][0]
-        print(
-            f"{name}: plain {plain:.2f} s, with the dictionary {fixed / plain:.2f}x that, with growth too "
-            f"{grown / plain:.2f}x ({grown:.2f} s); tomotopy {peer:.1f} s = {peer / grown:.1f}x",
-            flush=True,
-        )
 
 
 def inference() -> None:
@@ -189,4 +168,4 @@ def _seconds(*commands: list) -> float:
 
 
 if __name__ == "__main__":
-    run_parts([threads, convergence, multicore, dictionary, inference, commands, mallet], sys.argv[1:])
+    run_parts([threads, convergence, multicore, inference, commands, mallet], sys.argv[1:])
