@@ -23,7 +23,8 @@ def test_nearest_agrees_with_sorting_the_whole_table(rows, columns, count):
 
 
 def test_vectors_keep_the_products_of_the_dense_associations(monkeypatch):
-    monkeypatch.setattr(contexts, "BASIS_TERMS", 35)
+    monkeypatch.setattr(contexts, "FEWEST_BASIS_TERMS", 35)
+    monkeypatch.setattr(contexts, "BASIS_DOCUMENTS", 61)
     monkeypatch.setattr(contexts, "CONTEXT_TERMS", 20)
     monkeypatch.setattr(contexts, "BLOCK_CELLS", 80)
     counts = np.random.default_rng(0).poisson(0.7, (60, 45))
