@@ -19,8 +19,6 @@ LONGEST_STAGE = 300
 LONGEST_BURN_IN = 1500
 # Annealing lasts for this share of a given number of sweeps, and otherwise for this many.
 ANNEALING_SHARE, ANNEALING = 0.75, 60
-# Without it, a staged start merged two planted topics of three languages in one run of twenty.
-STAGE_ANNEALING = 20
 # A small corpus has the noisiest counts and the cheapest sweeps, so it averages over more of them.
 AVERAGED_DRAWS, LONGEST_AVERAGE = 30_000_000, 400
 # On a few sentences the chain soon trades whole topics for each other, and a long average would blend them.
@@ -58,9 +56,8 @@ class Schedule:
             averaged = max(fewest // 4, min(LONGEST_AVERAGE, AVERAGED_DRAWS // max(tokens, 1)))
             annealing, window = int(min(longest_annealing, ANNEALING)), LEARNING_WINDOW if learns_priors else WINDOW
             return cls(None if staged else 0, None, None, fewest, averaged, most, annealing, window)
-        stage_end, burn_in = sweeps // 3 if staged else 0, sweeps - min(-(-sweeps // 4), most)
-        annealing = int(min(longest_annealing, stage_end if staged else ANNEALING_SHARE * sweeps))
-        return cls(stage_end, burn_in, sweeps, annealing=annealing)
+        burn_in, annealing = sweeps - min(-(-sweeps // 4), most), int(min(longest_annealing, ANNEALING_SHARE * sweeps))
+        return cls(sweeps // 3 if staged else 0, burn_in, sweeps, annealing=annealing)
 
     @property
     def staged(self) -> bool:

@@ -10,7 +10,7 @@ from scipy import sparse
 from ..engine.chain import LEARN_AFTER, Chain, Method
 from ..engine.checkpoint import Checkpoint
 from ..engine.rows import Rows
-from ..engine.schedule import STAGE_ANNEALING, Schedule
+from ..engine.schedule import Schedule
 from ..linking.coverage import measure_coverage
 from ..linking.lexicon import Lexicon
 from ..linking.links import Ties
@@ -114,15 +114,13 @@ def choose_word_prior(start: Result, lexicon: Lexicon) -> WordPrior:
 
 
 def plan_schedule(run: Run, method: Method, alphas: Alphas, word_prior: WordPrior) -> Schedule:
-    """Plan the sweeps. Annealing ends before anything is learned, and would loosen what labels or seed words tie."""
+    """Plan the sweeps. Only new, plain LDA is annealed, which would loosen what a dictionary or labels tie."""
     settings, stack = without_needless_sweeps(run.start, run.corpus).settings, run.document_priors.stack
     is_free = not (run.start.updates or alphas.masks or word_prior.boosts is not None)
     is_free = is_free and all(prior.allows_annealing for prior in stack)
     annealing, learns = 0.0, settings.alpha_rule == "learned" or word_prior.learn
     if is_free and len(run.lexicon.languages) == 1 and method.edges.is_plain:
         annealing = LEARN_AFTER if learns else np.inf
-    elif is_free and method.staged:
-        annealing = STAGE_ANNEALING
     learns = learns or any(not isinstance(prior, LabelPrior | PlainPrior | LanguageShares) for prior in stack)
     tokens = int(run.corpus.lengths.sum())
     return Schedule.plan(settings.sweeps, settings.passes, method.staged, tokens, annealing, learns)
