@@ -1,6 +1,5 @@
 """Products of the rows of two tables, which are too many to hold."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import NamedTuple
 
@@ -40,14 +39,14 @@ def nearest(left: np.ndarray, right: np.ndarray, count: int, workers: int = 1) -
     of_rows, of_columns = Best.empty(len(left), count), Best.empty(len(right), count)
     rows, columns = range(0, len(left), TILE_ROWS), range(0, len(right), TILE_COLUMNS)
 
-    def search(row_part: int, column_part: int) -> None:
+    def search(cell: tuple[int, int]) -> None:
+        row_part, column_part = cell
         for column, row in product(columns[column_part::GRID], rows[row_part::GRID]):
             tile = left[row : row + TILE_ROWS] @ right[column : column + TILE_COLUMNS].T
             kernels().offer_tile(tile, row, column, of_rows, of_columns)
 
-    with ThreadPoolExecutor(workers) as pool:
-        for shift in range(GRID):
-            list((pool.map if workers > 1 else map)(search, range(GRID), np.roll(range(GRID), shift)))
+    for shift in range(GRID):
+        list(on_threads(search, [(part, (part - shift) % GRID) for part in range(GRID)], workers))
     (own_left, their_right), (own_right, their_left) = of_rows.pairs(), of_columns.pairs()
     return np.r_[own_left, their_left], np.r_[their_right, own_right]
 
