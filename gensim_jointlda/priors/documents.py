@@ -75,6 +75,8 @@ class DocumentPrior:
     reads_documents: ClassVar[bool] = False
     # Annealing can leave a few topics empty when documents fall into groups, and it washes out a prior's own start.
     allows_annealing: ClassVar[bool] = True
+    # A prior that is being learned goes on gaining slowly, so convergence is judged over more sweeps.
+    settles_slowly: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
         if kind := vars(cls).get("kind"):
@@ -135,6 +137,8 @@ class DocumentPrior:
 class PlainPrior(DocumentPrior):
     """The same `alpha` for every document. It is learned by the fixed point of Minka (2000) if `learn` is set."""
 
+    settles_slowly = False
+
     def __init__(self, alpha: np.ndarray, learn: bool = False) -> None:
         super().__init__(learn=learn)
         self.parameters["alpha"] = alpha.astype(float)
@@ -165,6 +169,8 @@ class LabelPrior(DocumentPrior):
 
     `labels` has each document's labels for any of the languages. The first `label_topics` topics belong to labels.
     """
+
+    settles_slowly = False
 
     def __init__(
         self, labels: Mapping[str, Sequence[tuple[Label, ...]]], topic_labels: Sequence[Label | None], label_topics: int

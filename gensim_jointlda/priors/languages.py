@@ -18,6 +18,7 @@ class LanguageShares(DocumentPrior):
     """Multiplies alpha by `factors` (languages, topics), which average 1 in each language."""
 
     kind = "language shares"
+    settles_slowly = False
 
     def start(self, documents: TrainingDocuments, topics: int) -> None:
         self.parameters.setdefault("factors", np.ones((len(documents.languages), topics)))

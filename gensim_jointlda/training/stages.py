@@ -121,7 +121,7 @@ def plan_schedule(run: Run, method: Method, alphas: Alphas, word_prior: WordPrio
     annealing, learns = 0.0, settings.alpha_rule == "learned" or word_prior.learn
     if is_free and len(run.lexicon.languages) == 1 and method.edges.is_plain:
         annealing = LEARN_AFTER if learns else np.inf
-    learns = learns or any(not isinstance(prior, LabelPrior | PlainPrior | LanguageShares) for prior in stack)
+    learns = learns or any(prior.settles_slowly for prior in stack)
     tokens = int(run.corpus.lengths.sum())
     return Schedule.plan(settings.sweeps, settings.passes, method.staged, tokens, annealing, learns)
 
