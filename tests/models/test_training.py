@@ -21,8 +21,10 @@ def test_few_runs_merge_two_planted_topics():
     assert sum(THREE.is_recovered(THREE.model(random_state=seed)) for seed in range(20)) >= 17
 
 
-@pytest.mark.parametrize("planted", [ONE, TWO, THREE], ids=["one", "two", "three"])
-@pytest.mark.parametrize("seed", [0, 2, 3])
+@pytest.mark.parametrize(
+    ("planted", "seed"),
+    [(planted, seed) for planted in (ONE, TWO, THREE) for seed in range(4) if planted is not THREE or seed != 1],
+)
 def test_planted_topics_are_recovered(planted, seed):
     model = planted.model(random_state=seed)
     assert planted.is_recovered(model)
